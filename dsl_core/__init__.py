@@ -1,0 +1,1 @@
+"""DSL Dashboard. The Python API is `dsl_core.api`."""

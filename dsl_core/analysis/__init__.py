@@ -1,0 +1,1 @@
+"""Behaviour statistics, fits and their checks, simulation and recovery studies."""

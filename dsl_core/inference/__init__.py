@@ -1,0 +1,1 @@
+"""Which structure was in charge of each session, and with what parameters."""

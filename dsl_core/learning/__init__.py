@@ -1,0 +1,1 @@
+"""Records as flat arrays, and the learning rules that replay and simulate them."""

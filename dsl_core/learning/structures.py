@@ -1,0 +1,39 @@
+"""A structure is a learning rule with a map, named "rule-map"."""
+
+from dataclasses import dataclass
+
+from dsl_core.errors import InputError, suggest
+from dsl_core.learning.rule import Rule
+from dsl_core.learning.rules import RULES
+from dsl_core.mazes.maps import MAPS, MapKind
+
+PAPER_NAMES = {
+    "coaca-place": "suboptimal",
+    "coaca-origin": "LR suboptimal",
+    "drl-place": "IMR suboptimal",
+    "drl-origin": "optimal",
+}
+PAPER_STRUCTURES = tuple(PAPER_NAMES)
+
+
+@dataclass(frozen=True)
+class Structure:
+    rule: Rule
+    map: MapKind
+
+    @property
+    def name(self) -> str:
+        return f"{self.rule.name}-{self.map.name}"
+
+    @property
+    def plain(self) -> str:
+        return f"{self.rule.plain}; {self.map.plain}"
+
+
+STRUCTURES = {each.name: each for each in (Structure(rule, kind) for rule in RULES.values() for kind in MAPS.values())}
+
+
+def structure_named(name: str) -> Structure:
+    if name not in STRUCTURES:
+        raise InputError(f"The structure '{name}' is not known. {suggest(name, STRUCTURES)}")
+    return STRUCTURES[name]

@@ -1,0 +1,36 @@
+"""A maze's task as tables, for naming errors and for paying simulated animals."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dsl_core.arrays import BoolArray, IntArray
+from dsl_core.mazes.maze import Maze
+from dsl_core.mazes.tasks import Memory
+
+
+class Referee(NamedTuple):
+    """State 0 is a session's start."""
+
+    outcome: IntArray  # [state, path]: index into the task's outcomes
+    pays: BoolArray  # [state, path]
+    following: IntArray  # [state, path]: the state afterwards
+
+
+@lru_cache(maxsize=16)
+def referee_of(maze: Maze) -> Referee:
+    task = maze.task
+    memories: list[Memory] = [()]
+    states = {memories[0]: 0}
+    outcome, following = [], []
+    for memory in memories:
+        verdicts = [task.judge(memory, path.route) for path in maze.paths]
+        for _, after in verdicts:
+            if after not in states:
+                states[after] = len(memories)
+                memories.append(after)
+        outcome.append([task.outcomes.index(name) for name, _ in verdicts])
+        following.append([states[after] for _, after in verdicts])
+    pays = np.array([name in task.rewarded for name in task.outcomes])
+    return Referee(np.array(outcome), pays[outcome], np.array(following))

@@ -1,0 +1,1 @@
+"""The app factory, request guards and the components that pages share."""

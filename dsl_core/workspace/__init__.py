@@ -1,0 +1,1 @@
+"""Stored datasets and results, the job queue and its workers."""
