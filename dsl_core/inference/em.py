@@ -39,25 +39,23 @@ class Solution(NamedTuple):
     doubts: list[str]  # the checks of convergence that failed: "starts", "rounds" or "timelines"
 
 
-def infer(carry_over: CarryOver, parameters: Parameters) -> Solution:
-    """The posterior at fixed parameters. Timelines are sought from each structure alone."""
-    sessions, structures = carry_over.model.shape
-    steady = (certain_of(np.full(sessions, structure), structures) for structure in range(structures))
-    beliefs = sorted(
-        (carry_over.expect(parameters, each, POLISH_EFFORT) for each in steady), key=lambda b: -b.log_likelihood
-    )
-    leaders = np.vstack([belief.timelines[:30] for belief in beliefs])
-    belief, settled = carry_over.settle(
-        parameters, beliefs[0]._replace(timelines=leaders, weights=np.full(len(leaders), 1 / len(leaders)))
-    )
-    return Solution([Optimum(parameters, belief)], [] if settled else ["timelines"])
+def infer(carry_over: CarryOver, parameters: Parameters, hints: Sequence[IntArray] = ()) -> Solution:
+    """The posterior at fixed parameters. Timelines are sought from each structure alone, and from `hints`."""
+    model = carry_over.model
+    sessions, structures = model.shape
+    starts = [*(np.full(sessions, structure) for structure in range(structures)), *filter(model.allows, hints)]
+    beliefs = [carry_over.expect(parameters, certain_of(start, structures), POLISH_EFFORT) for start in starts]
+    beliefs.sort(key=lambda belief: -belief.log_likelihood)
+    leaders = np.vstack([belief.timelines[:20] for belief in beliefs])
+    together = beliefs[0]._replace(timelines=leaders, weights=np.full(len(leaders), 1 / len(leaders)))
+    return _settle(carry_over, [Optimum(parameters, together)], [])
 
 
 def fit(
-    carry_over: CarryOver, search: Search, guess: Parameters, hints: Sequence[IntArray],
+    carry_over: CarryOver, search: Search, guess: Parameters, hints: Sequence[tuple[Parameters, IntArray]],
     rng: np.random.Generator, progress: Progress,
 ) -> Solution:  # fmt: skip
-    """The most likely parameters. `hints` are further timelines to start from."""
+    """The most likely parameters. `hints` are solutions of related fits, to start from as well."""
     starts = Starts(carry_over, guess)
     if carry_over.is_stochastic:
         found = [_average(carry_over, start, rng, progress) for start in starts.plain(search.starts)]
@@ -66,7 +64,7 @@ def fit(
     doubts = ["starts"]
     for batch in range(MOST_BATCHES):
         best = found[0]
-        shaken = starts.shaken(*best, search.starts, rng)
+        shaken = starts.handed_over(*best, search.starts) + starts.shaken(*best, search.starts, rng)
         found = _race(carry_over, shaken, found, lambda _: progress(0.7 - 0.3 / (batch + 1)))  # noqa: B023
         if found[0].log_likelihood < best.log_likelihood + 0.3:
             doubts = []
@@ -74,7 +72,9 @@ def fit(
     polished = []
     for index, optimum in enumerate(_contenders(found, RIVAL_MARGIN + 1)):
         progress(0.7 + 0.05 * index)
-        optimum, stopped = _polish(carry_over, optimum, rng)
+        recast = starts.understudies(*optimum)
+        both = (Optimum(at, carry_over.expect(at, optimum.belief, 2)) for at in (optimum.parameters, recast))
+        optimum, stopped = _polish(carry_over, max(both, key=lambda each: each.log_likelihood), rng)
         polished.append(optimum)
         if not stopped and index == 0:
             doubts.append("rounds")

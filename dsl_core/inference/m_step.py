@@ -28,10 +28,26 @@ def fit_afresh(model: Model, structure: int, objective: RowObjective, like: Floa
     return model.row_at(structure, position, like), best
 
 
+def fit_nearby(
+    model: Model, structure: int, objective: RowObjective, row: FloatArray,
+    tolerance: float = ROUGH, rng: np.random.Generator | None = None,
+) -> tuple[FloatArray, float]:  # fmt: skip
+    """Climb from `row`. With `rng`, differential evolution first looks for a higher peak."""
+
+    def score(position: list[float]) -> float:
+        return objective(model.row_at(structure, position, row))
+
+    position = model.position_of(structure, row)
+    if rng is not None:
+        position = evolve(score, position, GENERATIONS, rng)
+    position, best = climb(score, position, tolerance)
+    return model.row_at(structure, position, row), best
+
+
 def maximise(
     carry_over: CarryOver, parameters: Parameters, belief: Belief, effort: int, rng: np.random.Generator | None = None
 ) -> Parameters:
-    """Climb from the present parameters. With `rng`, differential evolution first looks for a higher peak."""
+    """`rng` asks for a search of each structure's whole range."""
     model, tolerance = carry_over.model, FINE if effort > 1 else ROUGH
     model.learners.prefer(parameters.preferences)
     objectives = {
@@ -40,28 +56,11 @@ def maximise(
         if (objective := carry_over.objective(structure, belief, effort))
     }
     for structure, objective in objectives.items():
-        row = _fit_rule(model, structure, objective, parameters.rules[structure], tolerance, rng)
+        row, _ = fit_nearby(model, structure, objective, parameters.rules[structure], tolerance, rng)
         parameters = parameters.with_rule(structure, row)
     if model.fits_preferences:
         parameters = parameters._replace(preferences=_fit_preferences(model, objectives, parameters, tolerance))
     return fit_prior(carry_over, parameters, belief)
-
-
-def _fit_rule(
-    model: Model,
-    structure: int,
-    objective: RowObjective,
-    row: FloatArray,
-    tolerance: float,
-    rng: np.random.Generator | None,
-) -> FloatArray:
-    def score(position: list[float]) -> float:
-        return objective(model.row_at(structure, position, row))
-
-    position = model.position_of(structure, row)
-    if rng is not None:
-        position = evolve(score, position, GENERATIONS, rng)
-    return model.row_at(structure, climb(score, position, tolerance)[0], row)
 
 
 def _fit_preferences(

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from dsl_core.arrays import FloatArray, IntArray
-from dsl_core.inference.prior import Prior
+from dsl_core.inference.prior import Prior, log_priors
 from dsl_core.learning.learners import Learners
 from dsl_core.learning.rule import Parameter
 from dsl_core.learning.structures import Structure
@@ -20,10 +20,10 @@ PREFERENCE = Parameter("preference", "fixed pull of a leg", low=-8.0, high=8.0)
 class Search(Value):
     """With `starts=1` and `extra_moves=0` this is the paper's plain algorithm."""
 
-    particles: int = Field(30, ge=2, le=300)
-    look_ahead: int = Field(5, ge=1, le=20)  # sessions that ancestor sampling looks at
-    starts: int = Field(8, ge=1, le=100)  # timelines that EM starts from; more are added if they disagree
-    extra_moves: int = Field(200, ge=0, le=10_000)  # Metropolis moves after each sweep
+    particles: int = Field(default=30, ge=2, le=300)
+    look_ahead: int = Field(default=5, ge=1, le=20)  # sessions that ancestor sampling looks at
+    starts: int = Field(default=8, ge=1, le=100)  # timelines that EM starts from; more are added if they disagree
+    extra_moves: int = Field(default=200, ge=0, le=10_000)  # Metropolis moves after each sweep
 
 
 class Parameters(NamedTuple):
@@ -55,6 +55,9 @@ class Model:
     @property
     def shape(self) -> tuple[int, int]:
         return self.learners.session_count, len(self.learners.structures)
+
+    def allows(self, timeline: IntArray) -> bool:
+        return bool(np.isfinite(log_priors(self.prior.at(0.5), timeline[None].astype(np.int8))[0]))
 
     def free(self, structure: int) -> tuple[Parameter, ...]:
         return self.learners.structures[structure].rule.parameters

@@ -20,6 +20,7 @@ from dsl_core.inference.timelines import distinct, log_sum, marginals, pooled, w
 
 CARRIED = 40  # for each unit of effort: timelines rescored at new parameters
 SHARES = 3  # for each unit of effort: sets of sessions that a structure's M-step replays
+SLIGHTEST_SHARE = 0.003
 CHAIN_LENGTH = 100
 SETTLED_GROWTH = 0.01  # nats
 SETTLING_MOVES = 2_000
@@ -152,7 +153,11 @@ class Separate:
 
 
 def _thinned(shares: BoolArray, weights: FloatArray, most: int) -> tuple[BoolArray, FloatArray]:
-    """At most `most` rows that stand for them all: one at each of evenly spaced quantiles of the weights."""
-    running = weights.cumsum()
-    rows, counts = np.unique(running.searchsorted((np.arange(most) + 0.5) / most * running[-1]), return_counts=True)
-    return shares[rows], counts * running[-1] / most
+    """At most `most` rows that stand for them all: the heavy ones as they are, and evenly spaced picks of the rest."""
+    heavy, least = 0, SLIGHTEST_SHARE * weights.sum()
+    while heavy < min(most - 1, len(weights)) and weights[heavy] >= max(weights[heavy:].sum() / (most - heavy), least):
+        heavy += 1
+    rest = weights[heavy:].sum()
+    picks = min(most - heavy, round(rest / least))
+    rows = heavy + weights[heavy:].cumsum().searchsorted((np.arange(picks) + 0.5) / max(picks, 1) * rest)
+    return np.vstack([shares[:heavy], shares[rows]]), np.append(weights[:heavy], np.full(picks, rest / max(picks, 1)))

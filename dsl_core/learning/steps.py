@@ -77,7 +77,7 @@ def _walk(
     count = 0
     for session in range(len(rows) - 1):
         first, end = rows[session], rows[session + 1]
-        state = start[first]
+        state = start[first] if first < end else NONE
         for row in range(first, end):
             arrival = start[row + 1] if row + 1 < end else NONE
             closes = closes_episode(table, start[first], start[row], arrival)

@@ -32,7 +32,7 @@ class Maze(Value):
     task: NamedPaths
 
     def __hash__(self) -> int:
-        return hash((self.name, self.legs))
+        return hash((self.name, self.sites))
 
     def legs_after(self, taken: tuple[int, ...], site: int) -> list[int]:
         """The legs on offer once `taken` has led away from `site`. Turning back between sites is not one."""

@@ -42,6 +42,8 @@ def read_path_table(table: Table, maze: Maze) -> list[Record]:
     records = []
     for animal in animals_in(table):
         rows = animal.rows
+        if not has_leg[rows].any():
+            table.complain(rows[0], "path", f"all of {animal.subject}'s paths are 'other', so there is nothing to fit.")
         seconds, notes = _leg_seconds(table, animal, has_leg[rows], logged[rows], whole[rows])
         notes += _gaps(table, animal, maze, start[rows].tolist(), path[rows].tolist())
         records.append(

@@ -1,0 +1,77 @@
+"""What the animal did, before any model."""
+
+import numpy as np
+
+from dsl_core.analysis.proportions import Share, share_of
+from dsl_core.arrays import BoolArray, FloatArray, IntArray
+from dsl_core.mazes.referee import referee_of
+from dsl_core.records.record import OTHER, Record, SessionName
+from dsl_core.values import Value
+
+EARLY_PATHS = 400
+FEWEST_EXPECTED = 5  # errors of each kind, for the chi-square approximation to hold
+
+
+class Behaviour(Value):
+    subject: str
+    sessions: list[SessionName]
+    paths: list[int]  # in each session
+    success_rate: list[float]
+    success_interval: list[tuple[float, float]]
+    success_by_start: dict[str, list[Share | None]]  # None where no path started there
+    path_counts: dict[str, list[int]]  # by outcome, and "other"
+    early_errors: dict[str, int]  # in the first 400 paths
+    early_errors_p: float | None  # chi-square test that all kinds are equally common; None without errors
+    notes: list[str]
+
+    @property
+    def has_few_early_errors(self) -> bool:
+        return sum(self.early_errors.values()) < FEWEST_EXPECTED * len(self.early_errors)
+
+
+def outcomes_of(record: Record) -> IntArray:
+    """[row]: index into the task's outcomes; one past the last for an `other` path."""
+    referee, other = referee_of(record.maze), len(record.maze.task.outcomes)
+    states = np.zeros(len(record.path), np.int64)
+    if len(referee.following) > 1:
+        following, paths = referee.following.tolist(), record.path.tolist()
+        for first, end in zip(record.bounds[:-1].tolist(), record.bounds[1:].tolist(), strict=True):
+            state = 0
+            for row in range(first, end):
+                states[row], state = state, 0 if paths[row] == OTHER else following[state][paths[row]]
+    return np.where(record.path == OTHER, other, referee.outcome[states, record.path])
+
+
+def per_session(record: Record, rows: FloatArray | BoolArray) -> FloatArray:
+    return np.bincount(record.session_of_row, rows, len(record.sessions)).astype(float)
+
+
+def describe(record: Record) -> Behaviour:
+    """Success rates, path counts and early errors."""
+    from scipy.special import chdtrc
+
+    names, outcomes = (*record.maze.task.outcomes, "other"), outcomes_of(record)
+    paths = np.diff(record.bounds).tolist()
+    success = [
+        share_of(won / count, count) for won, count in zip(per_session(record, record.reward), paths, strict=True)
+    ]
+    early = np.array([np.sum(outcomes[:EARLY_PATHS] == names.index(name)) for name in record.maze.task.errors])
+    can_test = early.any() and len(early) > 1
+    return Behaviour(
+        subject=record.subject,
+        sessions=list(record.sessions),
+        paths=paths,
+        success_rate=[each.value for each in success],
+        success_interval=[(each.low, each.high) for each in success],
+        success_by_start={site: _success_from(record, index) for index, site in enumerate(record.maze.sites)},
+        path_counts={name: per_session(record, outcomes == at).astype(int).tolist() for at, name in enumerate(names)},
+        early_errors=dict(zip(record.maze.task.errors, early.tolist(), strict=True)),
+        early_errors_p=chdtrc(len(early) - 1, early.var() * len(early) / early.mean()) if can_test else None,
+        notes=list(record.notes),
+    )
+
+
+def _success_from(record: Record, site: int) -> list[Share | None]:
+    here = record.start == site
+    counts = zip(per_session(record, record.reward * here).tolist(), per_session(record, here).tolist(), strict=True)
+    return [share_of(won / count, int(count)) if count else None for won, count in counts]

@@ -1,0 +1,45 @@
+"""The checks that follow a timeline, and the whole fit."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dsl_core.analysis.fitting import Progress, fit_timeline, part_of, quietly
+from dsl_core.analysis.intervals import find_intervals
+from dsl_core.analysis.prediction import predict
+from dsl_core.analysis.replicas import replicate
+from dsl_core.analysis.results import Intervals, Prediction, Replicas, Result, SwitchTest
+from dsl_core.analysis.settings import Settings
+from dsl_core.analysis.switch import check_switch
+from dsl_core.records.record import Record
+from dsl_core.values import Value
+
+
+class Check(NamedTuple):
+    run: Callable[[Record, Settings, Result, Progress], Value]
+    returns: type[Value]
+    doing: str
+
+
+CHECKS = {  # by the field of Result that each fills
+    "switch": Check(check_switch, SwitchTest, "testing for a switch"),
+    "replicas": Check(replicate, Replicas, "simulating animals from the fit"),
+    "intervals": Check(find_intervals, Intervals, "finding intervals"),
+    "prediction": Check(predict, Prediction, "predicting later sessions"),
+}
+
+
+def checks_for(settings: Settings) -> list[str]:
+    if settings.timeline_only:
+        return []
+    return list(CHECKS) if settings.parameters is None else ["replicas"]  # the others would have to fit
+
+
+def fit(record: Record, settings: Settings | None = None, progress: Progress = quietly) -> Result:
+    """Fit one animal and, unless the settings say `timeline_only`, check the fit."""
+    settings = settings or Settings()
+    names = checks_for(settings)
+    result = fit_timeline(record, settings, part_of(progress, 0, len(names) + 1))
+    for index, name in enumerate(names, start=1):
+        check = CHECKS[name].run(record, settings, result, part_of(progress, index, len(names) + 1))
+        result = result.with_check(name, check)
+    return result

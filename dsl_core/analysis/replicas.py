@@ -1,0 +1,58 @@
+"""Animals simulated from a fit, to hold against the real one."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from dsl_core.analysis.behaviour import outcomes_of, per_session
+from dsl_core.analysis.fitting import Fitter, Progress, quietly
+from dsl_core.analysis.results import Band, Replicas, Result
+from dsl_core.analysis.settings import Settings
+from dsl_core.arrays import FloatArray
+from dsl_core.learning.carry_over import RunawayError, simulate_record
+from dsl_core.records.record import OTHER, Record
+
+ANIMALS = 200
+
+
+def replicate(record: Record, settings: Settings, result: Result, progress: Progress = quietly) -> Replicas:
+    """Each runs freely, on a timeline drawn from the posterior, with the real session lengths, starts and times."""
+    fitter = Fitter(record, settings, "replicas")
+    parameters, belief = fitter.resume(result.best, result.lead)
+    plan, paths, curves = _plan_like(record), np.diff(record.bounds), []
+    for index, timeline in enumerate(fitter.rng.choice(belief.timelines, ANIMALS, p=belief.weights)):
+        progress(index / ANIMALS)
+        with suppress(RunawayError):
+            animal = simulate_record(plan, fitter.agents(parameters), timeline, result.best, fitter.rng)
+            curves.append(_counts(animal) / paths)
+    if len(curves) < ANIMALS / 2:
+        return Replicas(animals=0, bands={})
+    low, median, high = np.quantile(curves, [0.05, 0.5, 0.95], axis=0, method="nearest")
+    real = _counts(record) / paths
+    inside = ((low <= real) & (real <= high)).mean(axis=1)
+    bands = {
+        name: Band(low=low[at].tolist(), median=median[at].tolist(), high=high[at].tolist(), inside=inside[at])
+        for at, name in enumerate(("success", *record.maze.task.charted))
+    }
+    return Replicas(animals=len(curves), bands=bands)
+
+
+def _counts(record: Record) -> FloatArray:
+    task, outcomes = record.maze.task, outcomes_of(record)
+    rows = [record.reward, *(outcomes == task.outcomes.index(name) for name in task.charted)]
+    return np.array([per_session(record, each) for each in rows])
+
+
+def _plan_like(record: Record) -> Record:
+    """The model makes no `other` paths, so simulated animals skip them; rates are over the real number of paths."""
+    scored = record.path != OTHER
+    seconds = record.seconds[scored]
+    return replace(
+        record,
+        bounds=np.concatenate([[0], per_session(record, scored).cumsum()]).astype(np.int64),
+        start=record.start[scored],
+        path=record.path[scored],
+        reward=record.reward[scored],
+        seconds=np.where(seconds > 0, seconds, np.median(seconds[seconds > 0])),
+    )

@@ -1,0 +1,259 @@
+"""Results in plain sentences, the same on a page and on the command line."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from dsl_core.analysis.behaviour import Behaviour
+from dsl_core.analysis.prediction import CHANCE, FIXED, MODEL, WSLS
+from dsl_core.analysis.proportions import Share
+from dsl_core.analysis.recovery import CONFIDENT, Recovery
+from dsl_core.analysis.results import Explanation, Fit, Interval, Prediction, Replicas, Result
+from dsl_core.learning.structures import structure_named
+from dsl_core.records.record import SessionName
+
+MOST_SPANS = 6
+POOR_BAND = 0.7  # a 90% band that holds fewer of the real sessions than this
+SAME_LOSS = 0.005  # nats for each choice
+CARRY_OVERS = {
+    "shared": "every strategy keeps learning in the background",
+    "separate": "a strategy learns only while it is in use",
+}
+DOUBTS = {
+    "starts": "new starting points kept finding better fits",
+    "rounds": "the parameters were still improving when the search stopped",
+    "timelines": "it could not be confirmed that all likely timelines were counted",
+}
+
+
+class Verdict(NamedTuple):
+    tone: Literal["good", "caution", "neutral"]
+    headline: str
+    detail: str
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Never rounds to a certainty."""
+    return "over 99%" if 0.995 <= share < 1 else "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def with_interval(share: Share) -> str:
+    return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"
+
+
+def spans(sessions: Sequence[SessionName], chosen: Sequence[bool]) -> str:
+    """Such as "sessions 1 and 6 to 8"."""
+    runs = [
+        [name for name, _ in run] for kept, run in groupby(zip(sessions, chosen, strict=True), lambda x: x[1]) if kept
+    ]
+    if len(runs) > MOST_SPANS:
+        return f"{sum(chosen)} sessions between {runs[0][0]} and {runs[-1][-1]}"
+    words = [word for run in runs for word in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))]
+    return f"{'session' if sum(chosen) == 1 else 'sessions'} {listed(words)}"
+
+
+def strategy(name: str) -> str:
+    structure = structure_named(name)
+    return f"{structure.rule.plain} and {structure.map.plain} ({name})"
+
+
+def timeline_in_brief(sessions: Sequence[SessionName], timeline: Sequence[str]) -> str:
+    *minor, main = sorted(dict.fromkeys(timeline), key=timeline.count)
+    others = [f"{name} in {spans(sessions, [each == name for each in timeline])}" for name in minor]
+    return f"{', '.join(others)}; otherwise {main}" if others else f"{main} throughout"
+
+
+def story(result: Result) -> list[str]:
+    """What the leading fit says."""
+    lead, sessions = result.lead, result.sessions
+    sentences = []
+    for name in dict.fromkeys(lead.timeline):
+        where = spans(sessions, [each == name for each in lead.timeline]) if lead.switches else "every session"
+        sentences.append(f"In {where}, the best match for {result.subject} is a learner that {strategy(name)}.")
+    if any(unsure := [max(row) < CONFIDENT for row in lead.posterior]):
+        sentences.append(f"The best match has a probability below 90% in {spans(sessions, unsure)}.")
+    if switch := lead.lasting_switch:
+        opening = "The lasting switch came" if result.switch_supported else "If it did switch, the lasting switch came"
+        interval = (
+            f"sessions {switch.earliest} to {switch.latest}"
+            if switch.earliest != switch.latest
+            else "that session alone"
+        )
+        sentences.append(f"{opening} at session {switch.session} (95% interval: {interval}).")
+    return sentences
+
+
+def convergence(result: Result) -> list[str]:
+    fits = {f"the {name} fit": fit for name, fit in result.fits.items()}
+    if result.switch:
+        fits["the fit with path preferences"] = result.switch.with_preferences
+    return [
+        f"Treat {name} with caution: {listed([DOUBTS[doubt] for doubt in fit.doubts])}."
+        for name, fit in fits.items()
+        if fit.doubts
+    ]
+
+
+def switch_verdict(result: Result) -> Verdict | None:
+    test = result.switch
+    if test is None:
+        return None
+    margin = (
+        f"switching improves the fit by {max(test.gain, 0):.1f}, and must improve it by more than {test.penalty:.1f}"
+    )
+    if test.supported and result.lead.switches:
+        return Verdict("good", "A switch is supported", f"Even allowing for fixed likings for certain paths, {margin}.")
+    if test.supported:
+        detail = f"It appears only once fixed likings for certain paths are allowed for: {margin}. See that timeline."
+        return Verdict("caution", "A switch is supported, but this timeline misses it", detail)
+    if result.lead.switches:
+        detail = (
+            f"The timeline shows one, but {test.single_structure} throughout, with a fixed liking for certain paths, "
+            f"does nearly as well or better: {margin}."
+        )
+        return Verdict("caution", "A switch is not supported", detail)
+    detail = f"One strategy is enough for these sessions: {margin}."
+    if test.single_structure != result.lead.timeline[0]:
+        detail += f" But once fixed likings for certain paths are allowed for, {test.single_structure} fits best."
+        return Verdict("caution", "No sign of a switch, but the strategy is in doubt", detail)
+    return Verdict("neutral", "No sign of a switch", detail)
+
+
+def carry_over_sentence(result: Result) -> str | None:
+    if len(result.fits) < 2:
+        return None
+    other = next(name for name in result.fits if name != result.best)
+    if not result.disagreements:
+        return f"The timeline is the same whether {CARRY_OVERS['shared']} or {CARRY_OVERS['separate']}."
+    where = spans(result.sessions, [session in set(result.disagreements) for session in result.sessions])
+    behind = max(result.lead.log_likelihood - result.fits[other].log_likelihood, 0)
+    return (
+        f"This assumes that {CARRY_OVERS[result.best]} ({result.best}). If instead {CARRY_OVERS[other]} ({other}), "
+        f"the timeline differs in {where}; that reading fits {'about as well' if behind < 3 else 'worse'} "
+        f"({behind:.1f} lower in log-likelihood)."
+    )
+
+
+def rival_sentence(result: Result, name: str, fit: Fit, rival: Explanation) -> str:
+    return (
+        f"Under {name}, another explanation fits nearly as well ({fit.log_likelihood - rival.log_likelihood:.1f} lower): "
+        f"{timeline_in_brief(result.sessions, rival.timeline)}."
+    )
+
+
+def rival_sentences(result: Result) -> list[str]:
+    rivals = [rival_sentence(result, name, fit, rival) for name, fit in result.fits.items() for rival in fit.rivals]
+    return [*filter(None, [carry_over_sentence(result)]), *rivals]
+
+
+def prediction_verdict(prediction: Prediction) -> Verdict:
+    loss = prediction.loss
+    if not loss:
+        return Verdict(
+            "neutral", "Too few sessions to test prediction", "It needs earlier and later sessions with choices."
+        )
+    rival = min((FIXED, WSLS, CHANCE), key=loss.__getitem__)
+    detail = (
+        f"Fitted to the first {counted(prediction.fitted_sessions, 'session')}, the model gave the animal's later "
+        f"choices a typical probability of {math.exp(-loss[MODEL]):.1%}. The best simple rival, {rival}, gave "
+        f"{math.exp(-loss[rival]):.1%}."
+    )
+    if abs(loss[MODEL] - loss[rival]) < SAME_LOSS:
+        return Verdict("neutral", "It predicts later sessions about as well as a simple rule", detail)
+    if loss[MODEL] < loss[rival]:
+        return Verdict("good", "It predicts later sessions better than simple rules", detail)
+    return Verdict("caution", "A simple rule predicts later sessions better", detail)
+
+
+def replicas_verdict(replicas: Replicas) -> Verdict:
+    if not replicas.bands:
+        return Verdict(
+            "caution", "Animals cannot be simulated from this fit", "Learning is unstable at its parameters."
+        )
+    shares = [f"{band.inside:.0%} of sessions for {curve_name(name).lower()}" for name, band in replicas.bands.items()]
+    detail = (
+        f"The band of {replicas.animals} animals simulated from the fit holds the measured curve in {listed(shares)}. "
+        "A faithful model would hold about 90%."
+    )
+    if min(band.inside for band in replicas.bands.values()) < POOR_BAND:
+        return Verdict("caution", "The model misses part of this animal's behaviour", detail)
+    return Verdict("good", "Simulated animals behave like this one", detail)
+
+
+def curve_name(name: str) -> str:
+    return "Success rate" if name == "success" else f"{name.replace('_', ' ').capitalize()} errors"
+
+
+def estimate_cells(value: float | None, interval: Interval | None) -> tuple[str, str]:
+    """A parameter's value and its interval, as a table shows them."""
+    if value is None or (interval and interval.status == "not determined"):
+        return "not determined", ""
+    if interval is None:
+        return _rounded(value), ""
+    remark = " (at its bound)" if interval.status == "at its bound" else ""
+    return _rounded(value) + remark, f"{_rounded(interval.low)} to {_rounded(interval.high)}"
+
+
+def _rounded(value: float) -> str:
+    return "0" if abs(value) < 1e-5 else f"{value:.2g}"
+
+
+def summary(result: Result) -> list[str]:
+    """A result in plain sentences, with any doubt about convergence first."""
+    verdicts = [
+        switch_verdict(result),
+        result.replicas and replicas_verdict(result.replicas),
+        result.prediction and prediction_verdict(result.prediction),
+    ]
+    checks = [f"{verdict.headline}. {verdict.detail}" for verdict in verdicts if verdict]
+    untested = ["Whether a switch is supported was not tested."] if result.lead.switches and not result.switch else []
+    return [*convergence(result), *story(result), *untested, *checks, *rival_sentences(result), *result.notes]
+
+
+def early_errors_sentence(behaviour: Behaviour) -> str:
+    if behaviour.early_errors_p is None:
+        return "No such errors"
+    if behaviour.has_few_early_errors:
+        return "Too few errors to tell"
+    p = "p < 2.2e-16" if behaviour.early_errors_p < 2.2e-16 else f"p = {behaviour.early_errors_p:.2g}"
+    return f"{'No' if behaviour.early_errors_p < 0.05 else 'Could be'} ({p})"
+
+
+def recovery_sentences(recovery: Recovery) -> list[str]:
+    sentences = []
+    if recovery.table:
+        worst = min(recovery.table, key=lambda row: row.right.value)
+        right = sum(row.right.value * row.sessions for row in recovery.table) / sum(
+            row.sessions for row in recovery.table
+        )
+        sentences.append(
+            f"Over {counted(len(recovery.trials), 'simulated animal')}, {right:.1%} of sessions got the right strategy."
+        )
+        if worst.right.value < 1:
+            sentences.append(
+                f"The hardest was {worst.structure} in the case {worst.case}: {with_interval(worst.right)}."
+            )
+    if share := recovery.confident_right:
+        sentences.append(f"Of the sessions given a probability of 90% or more, {with_interval(share)} were right.")
+    if share := recovery.switches_found:
+        sentences.append(
+            f"A switch was supported in {with_interval(share)} of the {share.count} animals that switched."
+        )
+    if share := recovery.false_switches:
+        sentences.append(f"A switch was wrongly supported in {with_interval(share)} of the {share.count} that did not.")
+    if recovery.unstable:
+        sentences.append(
+            f"Left out because learning was unstable at these parameters: {counted(recovery.unstable, 'animal')}."
+        )
+    if recovery.unconverged:
+        sentences.append(f"Flagged as not converged, and counted all the same: {counted(recovery.unconverged, 'fit')}.")
+    return sentences

@@ -1,0 +1,35 @@
+"""The Python API. The dashboard and the command line call these same functions."""
+
+from dsl_core.analysis.batch import fit_all, recover
+from dsl_core.analysis.behaviour import Behaviour, describe
+from dsl_core.analysis.checks import fit
+from dsl_core.analysis.recovery import Recovery, Study, paper_scenarios, scenarios_like
+from dsl_core.analysis.results import Result
+from dsl_core.analysis.settings import Settings
+from dsl_core.analysis.simulation import Scenario, simulate
+from dsl_core.analysis.wording import summary
+from dsl_core.errors import InputError
+from dsl_core.inference.model import Search
+from dsl_core.records.files import read
+from dsl_core.records.record import Record
+
+__all__ = [
+    "Behaviour",
+    "InputError",
+    "Record",
+    "Recovery",
+    "Result",
+    "Scenario",
+    "Search",
+    "Settings",
+    "Study",
+    "describe",
+    "fit",
+    "fit_all",
+    "paper_scenarios",
+    "read",
+    "recover",
+    "scenarios_like",
+    "simulate",
+    "summary",
+]
