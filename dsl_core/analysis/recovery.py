@@ -17,6 +17,7 @@ from dsl_core.analysis.switch import check_switch
 from dsl_core.errors import InputError
 from dsl_core.learning.carry_over import CarryOverName, RunawayError
 from dsl_core.records.record import OTHER, Record
+from dsl_core.records.table import MAX_ROWS
 from dsl_core.values import Value
 
 MAX_STUDY_ANIMALS = 2_000
@@ -37,6 +38,15 @@ class Study(Value):
     @property
     def size(self) -> int:
         return len(self.scenarios) * self.animals
+
+    def scenario_of(self, animal: int) -> Scenario:
+        """Scenarios take turns, so that a study in progress is balanced."""
+        return self.scenarios[animal % len(self.scenarios)]
+
+    def records(self) -> list[Record]:
+        if sum(sum(each.session_lengths) for each in self.scenarios) * self.animals > MAX_ROWS:
+            raise InputError(f"At most {MAX_ROWS:,} simulated paths can be kept. Ask for fewer animals.")
+        return [simulate(self.scenario_of(animal), self.settings.seed, animal) for animal in range(self.size)]
 
 
 class Trial(Value):
@@ -104,8 +114,7 @@ def scenarios_like(record: Record, result: Result, settings: Settings) -> tuple[
 
 
 def run_trial(study: Study, index: int, progress: Progress = quietly) -> Trial:
-    """Scenarios take turns, so that a study in progress is balanced."""
-    scenario, settings = study.scenarios[index % len(study.scenarios)], study.settings
+    scenario, settings = study.scenario_of(index), study.settings
     try:
         record = simulate(scenario, settings.seed, index)
     except RunawayError:

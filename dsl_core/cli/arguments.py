@@ -1,0 +1,71 @@
+"""The command line's grammar. An option left out stays None, and so takes the engine's own default."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(prog="dsl", description="Which strategy was an animal using in a maze, session by session?")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, about: str) -> ArgumentParser:
+        return commands.add_parser(name, help=about, description=about)
+
+    serve = command("serve", "Start the dashboard.")
+    serve.add_argument("--host", default="127.0.0.1", help="address to listen on (default: this computer only)")
+    serve.add_argument("--port", type=int, default=8050, help="default: 8050")
+
+    describe = command("describe", "Success rates and errors, without a model.")
+    fit = command("fit", "Fit each animal's timeline, and check it.")
+    for each in (describe, fit):
+        each.add_argument("files", nargs="+", metavar="FILE")
+    fit.add_argument("--carry-over", choices=["both", "shared", "separate"], help="default: both")
+    fit.add_argument("--parameters", metavar="FILE.json", help="hold the parameters fixed, and fit nothing")
+    fit.add_argument("--reward-size", type=float, help="default: 5")
+    search = fit.add_argument_group("search", "--starts 1 --extra-moves 0 gives the paper's plain algorithm")
+    search.add_argument("--particles", type=int, help="default: 30")
+    search.add_argument("--look-ahead", type=int, help="sessions that ancestor sampling looks at (default: 5)")
+    search.add_argument("--starts", type=int, help="timelines to start from (default: 8)")
+    search.add_argument("--extra-moves", type=int, help="Metropolis moves after each sweep (default: 200)")
+
+    simulate = command("simulate", "Write a table of simulated animals. With no description: the five example rats.")
+    simulate.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="default: standard output")
+    recover = command("recover", "Simulate animals, fit them, and count what comes back. With no description: the paper's study.")
+    recover.add_argument("--like", metavar="FILE", help="fit the animals in this file, and simulate animals like them")
+    recover.add_argument("--unfiltered", action="store_true", help="in the paper's study, keep animals that fail to learn")
+    for each in (simulate, recover):
+        _add_scenario(each)
+
+    for each in (fit, recover):
+        each.add_argument("--timeline-only", action="store_true", help="skip the test for a switch and the other checks")
+    for each in (fit, simulate, recover):
+        each.add_argument("--seed", type=int, help="default: 0")
+    for each in (serve, recover):
+        each.add_argument("--data-dir", type=Path, help="where datasets and results are kept (default: your user data folder)")
+    for each in (serve, fit, recover):
+        each.add_argument("--workers", type=_positive, help="processes to work with (default: one for each core)")
+    for each in (describe, fit, simulate, recover):
+        each.add_argument("--json", action="store_true", help="print JSON")
+    return top
+
+
+def _add_scenario(command: ArgumentParser) -> None:
+    command.add_argument("--animals", type=_positive, help="of each kind (default: 1 to simulate, 10 to recover)")
+    command.add_argument("--carry-over", choices=["shared", "separate"], help="of the simulated animals (default: separate)")
+    group = command.add_argument_group("description of the simulated animals")
+    group.add_argument("--structures", type=_names, metavar="FIRST[,SECOND]", help="default: coaca-place,drl-origin")
+    group.add_argument("--parameters", metavar="FILE.json", help="default: those published for the paper's rat1")
+    group.add_argument("--sessions", type=_positive, help="default: 18")
+    group.add_argument("--paths", type=_positive, help="in each session (default: 55 rising to 173, or 100 with --sessions)")
+    group.add_argument("--mixed-until", type=int, metavar="SESSION", help="the last that may use the first structure (default: 7)")
+    group.add_argument("--must-learn", action="store_true", default=None, help="draw again until the last six sessions earn 60%%")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 1_000_000:
+        raise ArgumentTypeError("must be a whole number from 1 to 1,000,000")
+    return int(text)
+
+
+def _names(text: str) -> list[str]:
+    return text.lower().replace(",", " ").split()

@@ -1,0 +1,123 @@
+"""What each command does."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from typing import Any
+
+from dsl_core import api
+from dsl_core.analysis import published
+from dsl_core.analysis.simulation import example_scenarios
+from dsl_core.cli import printing
+from dsl_core.errors import InputError
+from dsl_core.records.files import read_bytes
+from dsl_core.records.path_table import write_path_table
+
+USUAL_PATHS = 100
+
+
+def serve(options: Namespace) -> None:
+    from dsl_core.web.server import serve_forever
+
+    serve_forever(options.host, options.port, options.data_dir, options.workers)
+
+
+def describe(options: Namespace) -> None:
+    behaviours = [api.describe(record) for record in api.read(*options.files)]
+    print(printing.subjects_json(behaviours) if options.json else "\n\n".join(map(printing.behaviour, behaviours)))
+
+
+def fit(options: Namespace) -> None:
+    fields = _given(options, "seed", "carry_over", "reward_size", "timeline_only") | _parameters(options)
+    search = _given(options, "particles", "look_ahead", "starts", "extra_moves")
+    settings = api.Settings.checked(options.parameters or "", fields | {"search": search})
+    records = api.read(*options.files)
+    with printing.progress("Fitting") as progress:
+        results = api.fit_all(records, settings, options.workers, progress)
+    print(printing.subjects_json(results) if options.json else "\n\n".join(map(printing.result, results)))
+
+
+def simulate(options: Namespace) -> None:
+    scenarios = _described(options) or [each.model_copy(update=_given(options, "carry_over")) for each in example_scenarios()]
+    study = _study(options, scenarios, 1)
+    records = study.records()
+    table = write_path_table(records)
+    if options.output:
+        try:
+            options.output.write_text(table, encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"{options.output} cannot be written: {error.strerror}.") from None
+    if options.json:
+        subjects = [api.describe(each).model_dump() | {"true_timeline": each.true_timeline} for each in records]
+        print(json.dumps({"simulated": True, "subjects": subjects}))
+    elif options.output:
+        print(printing.simulated(records))
+    else:
+        sys.stdout.write(table)
+
+
+def recover(options: Namespace) -> None:
+    """A queued job, so that the dashboard can draw it and an interrupted study can be resumed there."""
+    from dsl_core.workspace.workers import workers_for
+    from dsl_core.workspace.workspace import Workspace
+
+    title, scenarios = _to_recover(options)
+    study, workspace = _study(options, scenarios, 10), Workspace(options.data_dir)
+    job_id = workspace.start_recovery(title, study)
+    try:
+        with workers_for(workspace, options.workers), printing.progress("Simulating and fitting") as progress:
+            while (job := workspace.queue.get(job_id)).is_active:
+                progress(job.progress)
+                time.sleep(0.1)
+    finally:
+        workspace.queue.cancel(job_id)
+    if job.status != "done":
+        raise InputError("\n".join(["The study did not finish.", *dict.fromkeys(job.errors.values())]))
+    recovery = workspace.recovery(job_id)
+    print(json.dumps({"job": job_id} | recovery.model_dump()) if options.json else printing.recovery(recovery))
+    print(f"To see its figures, start `dsl serve` on the same data folder and open /recovery/{job_id}", file=sys.stderr)
+
+
+def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
+    described = _described(options)
+    if options.like and (described or options.carry_over):
+        raise InputError("--like takes the description of the animals from their fit. Leave out the other options for it.")
+    if options.like:
+        settings = api.Settings.checked("", _given(options, "seed") | {"timeline_only": True})
+        records = api.read(options.like)
+        fitted = zip(records, api.fit_all(records, settings, options.workers), strict=True)
+        title = f"Animals like {records[0].subject}" + " and others" * (len(records) > 1)
+        return title, [each for record, result in fitted for each in api.scenarios_like(record, result, settings)]
+    if described:
+        return described[0].case, described
+    return "The paper's study", list(api.paper_scenarios(options.carry_over or "separate", not options.unfiltered))
+
+
+def _described(options: Namespace) -> list[api.Scenario]:
+    fields = _given(options, "structures", "mixed_until", "must_learn") | _parameters(options)
+    if options.sessions or options.paths:
+        fields["session_lengths"] = [options.paths or USUAL_PATHS] * (options.sessions or len(published.SESSION_LENGTHS))
+    return [api.Scenario.checked(options.parameters or "", fields | _given(options, "carry_over"))] if fields else []
+
+
+def _study(options: Namespace, scenarios: list[api.Scenario], animals: int) -> api.Study:
+    settings = _given(options, "seed", "timeline_only")
+    return api.Study.checked("", {"scenarios": scenarios, "animals": options.animals or animals, "settings": settings})
+
+
+def _given(options: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name, None)) is not None}
+
+
+def _parameters(options: Namespace) -> dict[str, Any]:
+    if not options.parameters:
+        return {}
+    content = read_bytes(options.parameters)
+    try:
+        parameters = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{options.parameters} is not JSON: {error}") from None
+    if not isinstance(parameters, dict) or None in parameters.values():
+        raise InputError(f"{options.parameters} must give numbers for each structure, as a fit's `estimates` do.")
+    return {"parameters": parameters}

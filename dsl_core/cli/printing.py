@@ -1,0 +1,88 @@
+"""Results as text for a terminal."""
+
+import json
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from dsl_core.analysis import wording
+from dsl_core.analysis.behaviour import Behaviour
+from dsl_core.analysis.fitting import Progress
+from dsl_core.analysis.recovery import Recovery
+from dsl_core.analysis.results import Result
+from dsl_core.records.record import Record
+from dsl_core.values import Value
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Progress]:
+    """On standard error: one line that updates in a terminal, and a line for each quarter in a log."""
+    is_terminal, shown = sys.stderr.isatty(), -1
+
+    def show(done: float) -> None:
+        nonlocal shown
+        step = 1 if is_terminal else 25
+        if (percent := int(100 * done) // step * step) > shown:
+            shown = percent
+            print(f"{doing}: {percent}%", end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
+
+    show(0)
+    yield show
+    show(1)
+    if is_terminal:
+        print(file=sys.stderr)
+
+
+def subjects_json(subjects: Iterable[Value]) -> str:
+    return json.dumps({"subjects": [each.model_dump() for each in subjects]})
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def paragraphs(sentences: Iterable[str]) -> str:
+    return "\n".join(textwrap.fill(each, 100, initial_indent="- ", subsequent_indent="  ") for each in sentences)
+
+
+def behaviour(animal: Behaviour) -> str:
+    rates = [f"{rate:.2f} ({low:.2f}-{high:.2f})" for rate, (low, high) in zip(animal.success_rate, animal.success_interval, strict=True)]
+    rows = zip(animal.sessions, animal.paths, rates, *animal.path_counts.values(), strict=True)
+    errors = ", ".join(f"{name} {count}" for name, count in animal.early_errors.items())
+    sentence = f"Errors in the first 400 paths: {errors}. Equally common? {wording.early_errors_sentence(animal)}."
+    sessions = table(["session", "paths", "success (95%)", *animal.path_counts], rows)
+    return "\n".join([animal.subject, sessions, paragraphs([sentence, *animal.notes])])
+
+
+def result(fitted: Result) -> str:
+    parts = [f"{fitted.subject}\n{paragraphs(wording.summary(fitted))}"]
+    for name, fit in fitted.fits.items():
+        intervals = fitted.intervals.by_carry_over[name] if fitted.intervals else {}
+        rows = [
+            (owner, key, *wording.estimate_cells(value if fit.parameters[owner] else None, intervals.get(owner, {}).get(key)))
+            for owner, own in fit.estimates.items()
+            for key, value in own.items()
+        ]
+        heading = f"{name}: log-likelihood {fit.log_likelihood:.2f}; {wording.timeline_in_brief(fitted.sessions, fit.timeline)}"
+        parts.append(f"{heading}\n{table(['structure', 'parameter', 'value', '95% interval' * bool(intervals)], rows)}")
+    lead = fitted.lead
+    sessions = zip(fitted.sessions, lead.timeline, lead.posterior, strict=True)
+    chances = [(session, name, *(f"{each:.2f}" for each in row)) for session, name, row in sessions]
+    return "\n\n".join([*parts, table(["session", f"best ({fitted.best})", *fitted.structures], chances)])
+
+
+def simulated(records: Sequence[Record]) -> str:
+    rows = [(each.subject, len(each.path), wording.timeline_in_brief(each.sessions, each.true_timeline or ())) for each in records]
+    return table(["simulated animal", "paths", "true timeline"], rows)
+
+
+def recovery(study: Recovery) -> str:
+    rows = [
+        (row.case, row.structure, *(f"{share:.2f}" for share in row.recovered_as.values()), wording.with_interval(row.right), row.published or "")
+        for row in study.table
+    ]
+    header = ["case", "true structure", *study.structures, "right (95%)", "published" * any(row[-1] for row in rows)]
+    return f"{table(header, rows)}\n\n{paragraphs(wording.recovery_sentences(study))}"

@@ -1,0 +1,122 @@
+"""Stored datasets. Each is a folder that never changes once its description has been written."""
+
+import io
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from dsl_core.errors import InputError
+from dsl_core.mazes.maze import Maze
+from dsl_core.records.files import read_content
+from dsl_core.records.record import Record, SessionName
+from dsl_core.records.sessions import MAX_ANIMALS
+from dsl_core.values import Value
+from dsl_core.workspace.files import folder_of, new_id, read_value, write_bytes, write_value
+
+COLUMNS = ("start", "path", "reward", "seconds")
+
+
+class Animal(Value):
+    subject: str
+    file: str
+    sessions: tuple[SessionName, ...]
+    paths: tuple[int, ...]  # in each session
+    notes: tuple[str, ...]
+    true_timeline: tuple[str, ...] | None
+
+
+class Dataset(Value):
+    id: str
+    name: str
+    created: float
+    maze: Maze
+    animals: tuple[Animal, ...]
+    problems: tuple[str, ...]  # of the files that were left out
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(animal.true_timeline for animal in self.animals)
+
+
+class Datasets:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(exist_ok=True)
+        self.get = lru_cache(maxsize=256)(self._read_description)
+        self.records = lru_cache(maxsize=4)(self._read_records)
+
+    def add_files(self, files: Iterable[tuple[str, bytes]], to: str | None = None) -> Dataset:
+        """A new dataset from the good files, and from the animals of `to`. Raises InputError if no file is good."""
+        records = list(self.records(to)) if to else []
+        sources = [animal.file for animal in self.get(to).animals] if to else []
+        had, problems = len(records), []
+        for name, content in files:
+            try:
+                found = read_content(name, content, (record.subject for record in records))
+                if len(records) + len(found) > MAX_ANIMALS:
+                    raise InputError(f"{name} would take the dataset past the limit of {MAX_ANIMALS:,} animals.")
+            except InputError as error:
+                problems += str(error).splitlines()
+            else:
+                records += found
+                sources += [name] * len(found)
+        if len(records) == had:
+            raise InputError("\n".join(problems) or "No file was received.")
+        names = [record.subject for record in records]
+        name = ", ".join(names) if len(names) <= 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
+        return self.add(new_id(), name, records, sources, problems)
+
+    def add(
+        self, dataset_id: str, name: str, records: Sequence[Record], sources: Sequence[str], problems: Sequence[str] = ()
+    ) -> Dataset:
+        animals = tuple(
+            Animal(
+                subject=record.subject,
+                file=source,
+                sessions=record.sessions,
+                paths=tuple(np.diff(record.bounds).tolist()),
+                notes=record.notes,
+                true_timeline=record.true_timeline,
+            )
+            for record, source in zip(records, sources, strict=True)
+        )
+        dataset = Dataset(
+            id=dataset_id, name=name, created=time.time(), maze=records[0].maze, animals=animals, problems=tuple(problems)
+        )
+        archive, folder = io.BytesIO(), folder_of(self._folder, dataset_id)
+        columns = {column: np.concatenate([getattr(record, column) for record in records]) for column in COLUMNS}
+        np.savez(archive, allow_pickle=False, **columns)
+        write_bytes(folder / "paths.npz", archive.getvalue())
+        write_value(folder / "dataset.json", dataset)
+        return dataset
+
+    def latest(self, count: int) -> list[Dataset]:
+        found = []
+        for file in sorted(self._folder.glob("*/dataset.json"), key=lambda each: -each.stat().st_mtime)[:count]:
+            with suppress(InputError):  # its own page says what is wrong
+                found.append(self.get(file.parent.name))
+        return found
+
+    def _read_description(self, dataset_id: str) -> Dataset:
+        return read_value(folder_of(self._folder, dataset_id) / "dataset.json", Dataset)
+
+    def _read_records(self, dataset_id: str) -> list[Record]:
+        dataset = self.get(dataset_id)
+        cuts = np.cumsum([sum(animal.paths) for animal in dataset.animals])[:-1]
+        try:
+            with np.load(self._folder / dataset_id / "paths.npz", allow_pickle=False) as archive:
+                columns = [np.split(archive[column], cuts) for column in COLUMNS]
+        except (OSError, ValueError, EOFError, KeyError, BadZipFile):
+            raise InputError(f"The stored file {dataset_id}/paths.npz is damaged. Add the animals' files again.") from None
+        return [
+            Record(
+                each.subject, dataset.maze, each.sessions, np.cumsum([0, *each.paths]),
+                start, path, reward, seconds, each.notes, each.true_timeline,
+            )
+            for each, start, path, reward, seconds in zip(dataset.animals, *columns, strict=True)
+        ]  # fmt: skip

@@ -1,0 +1,210 @@
+"""The job queue, on diskcache. A job is a list of tasks; claiming one is a single transaction."""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import psutil
+from diskcache import Cache, Disk
+from diskcache.core import MODE_RAW
+from pydantic import BaseModel
+
+from dsl_core.errors import InputError
+from dsl_core.workspace.files import NotFoundError
+
+MAX_ACTIVE_JOBS = 200
+MOST_CRASHES = 3
+WAITING, RUNNING, DONE, FAILED = "w", "r", "d", "f"
+NOTHING = -1
+
+Status = Literal["waiting", "running", "done", "failed", "cancelled"]
+Process = tuple[int, float]  # its id and when it began, since ids are used again
+
+
+class JsonDisk(Disk):  # type: ignore[misc]
+    """Values as JSON inside the database. diskcache's own disks unpickle, and its side files do not roll back."""
+
+    def store(self, value: Any, read: bool, key: Any = None) -> tuple[int, int, None, str]:
+        return 0, MODE_RAW, None, json.dumps(value)
+
+    def fetch(self, mode: int, filename: str | None, value: str, read: bool) -> Any:
+        return json.loads(value)
+
+    def get(self, key: Any, raw: bool) -> str:
+        return str(key)
+
+
+class Attempt(BaseModel):
+    worker: Process
+    done: float = 0.0
+
+
+class Job(BaseModel):
+    id: str
+    created: float
+    needs: list[int]  # for each task, the one that must finish first, or NOTHING
+    states: str  # a letter for each task
+    running: dict[int, Attempt] = {}
+    crashes: dict[int, int] = {}
+    errors: dict[int, str] = {}
+    cancelled: bool = False
+    pace: tuple[float, int] | None = None  # a time at which work was under way, and how many tasks were done by then
+
+    def next_task(self) -> int | None:
+        index = -1
+        while not self.cancelled and (index := self.states.find(WAITING, index + 1)) >= 0:
+            if self.needs[index] == NOTHING or self.states[self.needs[index]] == DONE:
+                return index
+        return None
+
+    def set_state(self, index: int, state: str) -> None:
+        self.states = self.states[:index] + state + self.states[index + 1 :]
+        self.running.pop(index, None)
+
+    @property
+    def is_active(self) -> bool:
+        return bool(self.running) or self.next_task() is not None
+
+    @property
+    def status(self) -> Status:
+        if self.states.count(DONE) == len(self.states):
+            return "done"
+        if self.cancelled:
+            return "cancelled"
+        if not self.is_active:
+            return "failed"
+        return "running" if self.pace else "waiting"
+
+    @property
+    def progress(self) -> float:
+        return (self.states.count(DONE) + sum(each.done for each in self.running.values())) / len(self.states)
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.status != "running" or not self.pace or self.states.count(DONE) == self.pace[1]:
+            return None
+        since, done_before = self.pace
+        return (time.time() - since) * (1 - self.progress) / (self.progress - done_before / len(self.states))
+
+
+class Claim(NamedTuple):
+    job: str
+    task: int
+
+
+class Queue:
+    def __init__(self, folder: Path) -> None:
+        self._cache = Cache(str(folder), disk=JsonDisk, eviction_policy="none")
+
+    def __contains__(self, job_id: str) -> bool:
+        return f"job {job_id}" in self._cache
+
+    def submit(self, job_id: str, needs: Sequence[int]) -> None:
+        """Does nothing if the job is there already."""
+        with self._cache.transact():
+            if job_id not in self:
+                self._check_room()
+                self._save(Job(id=job_id, created=time.time(), needs=list(needs), states=WAITING * len(needs)))
+                self._cache["all"] = [job_id, *self._cache.get("all", [])]
+
+    def get(self, job_id: str) -> Job:
+        stored = self._cache.get(f"job {job_id}")
+        if stored is None:
+            raise NotFoundError("There is no job at this address.")
+        return Job.model_validate(stored)
+
+    def latest(self, count: int) -> list[Job]:
+        """The newest jobs, and any older ones that are still active."""
+        return [self.get(each) for each in dict.fromkeys([*self._cache.get("all", [])[:count], *self._active()])]
+
+    def cancel(self, job_id: str) -> None:
+        with self._editing(job_id) as job:
+            job.cancelled = job.is_active or job.cancelled
+
+    def retry(self, job_id: str) -> None:
+        """Finished tasks are kept."""
+        with self._editing(job_id) as job:
+            self._check_room()
+            job.states, job.cancelled, job.pace = job.states.replace(FAILED, WAITING), False, None
+            job.crashes, job.errors = {}, {}
+
+    def claim(self) -> Claim | None:
+        """Jobs take turns, so a long study does not hold up a single fit."""
+        if not self._active():
+            return None
+        with self._cache.transact():
+            active = self._active()
+            for job in map(self.get, active):
+                if (task := job.next_task()) is not None:
+                    job.set_state(task, RUNNING)
+                    job.running[task] = Attempt(worker=_this_process())
+                    job.pace = job.pace or (time.time(), job.states.count(DONE))
+                    self._cache["active"] = [*(each for each in active if each != job.id), job.id]
+                    self._save(job)
+                    return Claim(job.id, task)
+        return None
+
+    def report(self, claim: Claim, done: float) -> bool:
+        """Note a task's progress. False if it should stop."""
+        with self._editing(claim.job) as job:
+            if claim.task in job.running:
+                job.running[claim.task].done = done
+            return not job.cancelled
+
+    def release(self, claim: Claim, state: str, error: str | None = None) -> None:
+        with self._editing(claim.job) as job:
+            job.set_state(claim.task, state)
+            if error:
+                job.errors[claim.task] = error
+
+    def rescue(self, crashed: Sequence[int] = ()) -> None:
+        """Put back the tasks of workers that are gone. Only those of the `crashed` ids count against a task."""
+        with self._cache.transact():
+            for job in map(self.get, self._active()):
+                lost = {task: each.worker[0] for task, each in job.running.items() if not _is_alive(each.worker)}
+                for task, worker in lost.items():
+                    job.crashes[task] = job.crashes.get(task, 0) + (worker in crashed)
+                    job.set_state(task, WAITING if job.crashes[task] < MOST_CRASHES else FAILED)
+                    if job.states[task] == FAILED:
+                        job.errors[task] = f"It stopped its worker {MOST_CRASHES} times. The machine may be short of memory."
+                if lost:
+                    job.pace = None
+                    self._save(job)
+
+    def _active(self) -> list[str]:
+        return self._cache.get("active", [])
+
+    def _check_room(self) -> None:
+        if len(self._active()) >= MAX_ACTIVE_JOBS:
+            raise InputError(f"{MAX_ACTIVE_JOBS} jobs are waiting already. Let some finish, or cancel them.")
+
+    @contextmanager
+    def _editing(self, job_id: str) -> Iterator[Job]:
+        with self._cache.transact():
+            job = self.get(job_id)
+            yield job
+            self._save(job)
+
+    def _save(self, job: Job) -> None:
+        self._cache[f"job {job.id}"] = job.model_dump()
+        active = self._active()
+        if job.is_active != (job.id in active):
+            self._cache["active"] = [job.id, *active] if job.is_active else [each for each in active if each != job.id]
+
+
+@cache
+def _this_process() -> Process:
+    process = psutil.Process()
+    return process.pid, process.create_time()
+
+
+def _is_alive(worker: Process) -> bool:
+    try:
+        process = psutil.Process(worker[0])
+        return abs(process.create_time() - worker[1]) < 2 and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
