@@ -5,13 +5,13 @@ from functools import partial
 from typing import TypeVar
 
 from dsl_core.analysis.checks import fit
-from dsl_core.analysis.fitting import Progress, part_of, quietly
 from dsl_core.analysis.recovery import Recovery, Study, run_trial, summarise
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
+from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import Record
 
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Outcome = TypeVar("Outcome")
 FEWEST_WORTH_SHARING = 6  # timelines; starting a worker takes as long as fitting three
 TIMELINES_IN_A_CHECKED_FIT = 4
 
@@ -36,7 +36,7 @@ def recover(study: Study, workers: int | None = None, progress: Progress = quiet
 
 
 def _spread(
-    work: Callable[..., Outcome], items: Sequence[Item], workers: int | None, progress: Progress
+    work: Callable[..., Outcome], items: Sequence[object], workers: int | None, progress: Progress
 ) -> list[Outcome]:
     if workers == 1 or len(items) < 2:
         return [work(item, progress=part_of(progress, index, len(items))) for index, item in enumerate(items)]

@@ -22,7 +22,12 @@ class Behaviour(Value):
     path_counts: dict[str, list[int]]  # by outcome, and "other"
     early_errors: dict[str, int]  # in the first 400 paths
     early_errors_p: float | None  # chi-square test that all kinds are equally common; None without errors
+    curves: dict[str, list[float]]  # "success" and the errors that the maze charts, as shares of each session's paths
     notes: list[str]
+
+    @property
+    def overall_success(self) -> float:
+        return float(np.average(self.success_rate, weights=self.paths))
 
     @property
     def has_few_early_errors(self) -> bool:
@@ -46,6 +51,13 @@ def per_session(record: Record, rows: FloatArray | BoolArray) -> FloatArray:
     return np.bincount(record.session_of_row, rows, len(record.sessions)).astype(float)
 
 
+def curve_counts(record: Record) -> dict[str, FloatArray]:
+    """Rewards, and each error that the maze charts, in each session."""
+    task, outcomes = record.maze.task, outcomes_of(record)
+    errors = {name: per_session(record, outcomes == task.outcomes.index(name)) for name in task.charted}
+    return {"success": per_session(record, record.reward)} | errors
+
+
 def describe(record: Record) -> Behaviour:
     """Success rates, path counts and early errors."""
     from scipy.special import chdtrc
@@ -67,6 +79,7 @@ def describe(record: Record) -> Behaviour:
         path_counts={name: per_session(record, outcomes == at).astype(int).tolist() for at, name in enumerate(names)},
         early_errors=dict(zip(record.maze.task.errors, early.tolist(), strict=True)),
         early_errors_p=chdtrc(len(early) - 1, early.var() * len(early) / early.mean()) if can_test else None,
+        curves={name: (counts / paths).tolist() for name, counts in curve_counts(record).items()},
         notes=list(record.notes),
     )
 

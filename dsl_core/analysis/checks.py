@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dsl_core.analysis.fitting import Progress, fit_timeline, part_of, quietly
+from dsl_core.analysis.fitting import fit_timeline
 from dsl_core.analysis.intervals import find_intervals
 from dsl_core.analysis.prediction import predict
 from dsl_core.analysis.replicas import replicate
 from dsl_core.analysis.results import Intervals, Prediction, Replicas, Result, SwitchTest
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.switch import check_switch
+from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import Record
 from dsl_core.values import Value
 

@@ -9,24 +9,17 @@ from dsl_core.analysis.results import Explanation, Fit, LastingSwitch, Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.arrays import FloatArray
 from dsl_core.inference import em
-from dsl_core.inference.em import Optimum, Progress, Solution
+from dsl_core.inference.em import Optimum, Solution
 from dsl_core.inference.model import Belief, CarryOver, Model, Parameters
 from dsl_core.inference.separate import Separate
 from dsl_core.inference.shared import Shared
 from dsl_core.learning.agent import Agent
 from dsl_core.learning.carry_over import CarryOverName, path_probabilities
 from dsl_core.learning.learners import Learners
+from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import Record
 
 SHARED_LEADS_WITHIN = 0.1  # nats; its likelihood is exact
-
-
-def quietly(_: float) -> None:
-    """Progress that nobody watches."""
-
-
-def part_of(progress: Progress, index: int, count: int) -> Progress:
-    return lambda done: progress((index + done) / count)
 
 
 class Fitter:

@@ -7,12 +7,13 @@ parameters are fitted again at each point; those of other structures stay fixed.
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from dsl_core.analysis.fitting import Fitter, Progress, quietly
+from dsl_core.analysis.fitting import Fitter
 from dsl_core.analysis.results import Fit, Interval, Intervals, Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.inference.optimise import Objective, climb
 from dsl_core.learning.carry_over import CarryOverName
 from dsl_core.learning.rule import Parameter
+from dsl_core.progress import Progress, quietly
 from dsl_core.records.record import Record
 
 DROP = 1.92  # half the 95% point of chi-square with one degree of freedom
@@ -76,7 +77,7 @@ def _profiled(objective: Objective, peak: list[float], index: int) -> Callable[[
 
 def _edge(height: Callable[[float], float], peak: float, bound: float, floor: float) -> float:
     """Where the profile first falls below `floor`, going from the peak towards a bound."""
-    inside, step = peak, FIRST_STEP if bound > peak else -FIRST_STEP
+    inside, step = peak, FIRST_STEP if bound else -FIRST_STEP
     while True:
         outside = min(max(inside + step, 0.0), 1.0)
         if height(outside) < floor:

@@ -5,7 +5,7 @@ Every learner goes on learning through the later sessions, but each choice is pr
 
 import numpy as np
 
-from dsl_core.analysis.fitting import Fitter, Progress, leader, part_of, quietly
+from dsl_core.analysis.fitting import Fitter, leader
 from dsl_core.analysis.results import Prediction, Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.inference import em
@@ -13,6 +13,7 @@ from dsl_core.inference.model import Model
 from dsl_core.inference.single import fit_alone
 from dsl_core.learning.learners import Learners
 from dsl_core.learning.structures import structure_named
+from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import OTHER, Record
 
 MODEL, WITH_PREFERENCES = "model", "model with path preferences"

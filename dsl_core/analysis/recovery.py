@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from dsl_core.analysis import published
 from dsl_core.analysis.behaviour import per_session
-from dsl_core.analysis.fitting import Progress, fit_timeline, part_of, quietly
+from dsl_core.analysis.fitting import fit_timeline
 from dsl_core.analysis.proportions import Share, share_of
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
@@ -16,6 +16,7 @@ from dsl_core.analysis.simulation import Scenario, simulate
 from dsl_core.analysis.switch import check_switch
 from dsl_core.errors import InputError
 from dsl_core.learning.carry_over import CarryOverName, RunawayError
+from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import OTHER, Record
 from dsl_core.records.table import MAX_ROWS
 from dsl_core.values import Value

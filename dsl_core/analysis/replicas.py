@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from dsl_core.analysis.behaviour import outcomes_of, per_session
-from dsl_core.analysis.fitting import Fitter, Progress, quietly
+from dsl_core.analysis.behaviour import curve_counts, per_session
+from dsl_core.analysis.fitting import Fitter
 from dsl_core.analysis.results import Band, Replicas, Result
 from dsl_core.analysis.settings import Settings
-from dsl_core.arrays import FloatArray
 from dsl_core.learning.carry_over import RunawayError, simulate_record
+from dsl_core.progress import Progress, quietly
 from dsl_core.records.record import OTHER, Record
 
 ANIMALS = 200
@@ -25,23 +25,18 @@ def replicate(record: Record, settings: Settings, result: Result, progress: Prog
         progress(index / ANIMALS)
         with suppress(RunawayError):
             animal = simulate_record(plan, fitter.agents(parameters), timeline, result.best, fitter.rng)
-            curves.append(_counts(animal) / paths)
+            curves.append([counts / paths for counts in curve_counts(animal).values()])
     if len(curves) < ANIMALS / 2:
         return Replicas(animals=0, bands={})
     low, median, high = np.quantile(curves, [0.05, 0.5, 0.95], axis=0, method="nearest")
-    real = _counts(record) / paths
+    measured = curve_counts(record)
+    real = np.array(list(measured.values())) / paths
     inside = ((low <= real) & (real <= high)).mean(axis=1)
     bands = {
         name: Band(low=low[at].tolist(), median=median[at].tolist(), high=high[at].tolist(), inside=inside[at])
-        for at, name in enumerate(("success", *record.maze.task.charted))
+        for at, name in enumerate(measured)
     }
     return Replicas(animals=len(curves), bands=bands)
-
-
-def _counts(record: Record) -> FloatArray:
-    task, outcomes = record.maze.task, outcomes_of(record)
-    rows = [record.reward, *(outcomes == task.outcomes.index(name) for name in task.charted)]
-    return np.array([per_session(record, each) for each in rows])
 
 
 def _plan_like(record: Record) -> Record:

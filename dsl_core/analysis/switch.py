@@ -8,12 +8,13 @@ import math
 
 import numpy as np
 
-from dsl_core.analysis.fitting import Fitter, Progress, quietly, used_structures
+from dsl_core.analysis.fitting import Fitter, used_structures
 from dsl_core.analysis.results import Result, SwitchTest
 from dsl_core.analysis.settings import Settings
 from dsl_core.inference.em import Optimum
 from dsl_core.inference.model import Model
 from dsl_core.inference.single import fit_alone
+from dsl_core.progress import Progress, quietly
 from dsl_core.records.record import Record
 
 
@@ -23,7 +24,7 @@ def check_switch(record: Record, settings: Settings, result: Result, progress: P
     alone = [fit_alone(model, structure, fitter.rng) for structure in range(model.shape[1])]
     single = max(range(len(alone)), key=lambda structure: alone[structure].log_likelihood)
     solutions = fitter.solve(settings.carry_overs, progress, alone[single].preferences, list(result.fits.values()))
-    choices = np.count_nonzero(record.seconds)
+    choices = int(np.count_nonzero(record.seconds))
 
     def gain(optimum: Optimum) -> float:
         return optimum.log_likelihood - alone[single].log_likelihood

@@ -14,6 +14,8 @@ from dsl_core.learning.structures import structure_named
 from dsl_core.records.record import SessionName
 
 MOST_SPANS = 6
+FAR_BEHIND = 10.0  # nats; doubts about such a fit do not touch the answer
+UNCLEAR = 0.6
 POOR_BAND = 0.7  # a 90% band that holds fewer of the real sessions than this
 SAME_LOSS = 0.005  # nats for each choice
 CARRY_OVERS = {
@@ -23,7 +25,7 @@ CARRY_OVERS = {
 DOUBTS = {
     "starts": "new starting points kept finding better fits",
     "rounds": "the parameters were still improving when the search stopped",
-    "timelines": "it could not be confirmed that all likely timelines were counted",
+    "timelines": "not all likely timelines could be counted, so its probabilities and its likelihood are estimates",
 }
 
 
@@ -75,6 +77,10 @@ def timeline_in_brief(sessions: Sequence[SessionName], timeline: Sequence[str]) 
 def story(result: Result) -> list[str]:
     """What the leading fit says."""
     lead, sessions = result.lead, result.sessions
+    if max(map(max, lead.posterior)) < UNCLEAR:
+        return [
+            f"The data cannot tell which strategy {result.subject} used: none reaches {UNCLEAR:.0%} in any session."
+        ]
     sentences = []
     for name in dict.fromkeys(lead.timeline):
         where = spans(sessions, [each == name for each in lead.timeline]) if lead.switches else "every session"
@@ -93,7 +99,11 @@ def story(result: Result) -> list[str]:
 
 
 def convergence(result: Result) -> list[str]:
-    fits = {f"the {name} fit": fit for name, fit in result.fits.items()}
+    fits = {
+        f"the {name} fit": fit
+        for name, fit in result.fits.items()
+        if fit.log_likelihood > result.lead.log_likelihood - FAR_BEHIND
+    }
     if result.switch:
         fits["the fit with path preferences"] = result.switch.with_preferences
     return [
@@ -140,6 +150,7 @@ def carry_over_sentence(result: Result) -> str | None:
         f"This assumes that {CARRY_OVERS[result.best]} ({result.best}). If instead {CARRY_OVERS[other]} ({other}), "
         f"the timeline differs in {where}; that reading fits {'about as well' if behind < 3 else 'worse'} "
         f"({behind:.1f} lower in log-likelihood)."
+        + ("" if result.fits[other].converged else " Its search did not converge.")
     )
 
 

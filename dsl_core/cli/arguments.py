@@ -30,18 +30,26 @@ def parser() -> ArgumentParser:
 
     simulate = command("simulate", "Write a table of simulated animals. With no description: the five example rats.")
     simulate.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="default: standard output")
-    recover = command("recover", "Simulate animals, fit them, and count what comes back. With no description: the paper's study.")
+    recover = command(
+        "recover", "Simulate animals, fit them, and count what comes back. With no description: the paper's study."
+    )
     recover.add_argument("--like", metavar="FILE", help="fit the animals in this file, and simulate animals like them")
-    recover.add_argument("--unfiltered", action="store_true", help="in the paper's study, keep animals that fail to learn")
+    recover.add_argument(
+        "--unfiltered", action="store_true", help="in the paper's study, keep animals that fail to learn"
+    )
     for each in (simulate, recover):
         _add_scenario(each)
 
     for each in (fit, recover):
-        each.add_argument("--timeline-only", action="store_true", help="skip the test for a switch and the other checks")
+        each.add_argument(
+            "--timeline-only", action="store_true", help="skip the test for a switch and the other checks"
+        )
     for each in (fit, simulate, recover):
         each.add_argument("--seed", type=int, help="default: 0")
     for each in (serve, recover):
-        each.add_argument("--data-dir", type=Path, help="where datasets and results are kept (default: your user data folder)")
+        each.add_argument(
+            "--data-dir", type=Path, help="where datasets and results are kept (default: your user data folder)"
+        )
     for each in (serve, fit, recover):
         each.add_argument("--workers", type=_positive, help="processes to work with (default: one for each core)")
     for each in (describe, fit, simulate, recover):
@@ -51,14 +59,22 @@ def parser() -> ArgumentParser:
 
 def _add_scenario(command: ArgumentParser) -> None:
     command.add_argument("--animals", type=_positive, help="of each kind (default: 1 to simulate, 10 to recover)")
-    command.add_argument("--carry-over", choices=["shared", "separate"], help="of the simulated animals (default: separate)")
+    command.add_argument(
+        "--carry-over", choices=["shared", "separate"], help="of the simulated animals (default: separate)"
+    )
     group = command.add_argument_group("description of the simulated animals")
     group.add_argument("--structures", type=_names, metavar="FIRST[,SECOND]", help="default: coaca-place,drl-origin")
     group.add_argument("--parameters", metavar="FILE.json", help="default: those published for the paper's rat1")
     group.add_argument("--sessions", type=_positive, help="default: 18")
-    group.add_argument("--paths", type=_positive, help="in each session (default: 55 rising to 173, or 100 with --sessions)")
-    group.add_argument("--mixed-until", type=int, metavar="SESSION", help="the last that may use the first structure (default: 7)")
-    group.add_argument("--must-learn", action="store_true", default=None, help="draw again until the last six sessions earn 60%%")
+    group.add_argument(
+        "--paths", type=_positive, help="in each session (default: 55 rising to 173, or 100 with --sessions)"
+    )
+    group.add_argument(
+        "--mixed-until", type=int, metavar="SESSION", help="the last that may use the first structure (default: 7)"
+    )
+    group.add_argument(
+        "--must-learn", action="store_true", default=None, help="draw again until the last six sessions earn 60%%"
+    )
 
 
 def _positive(text: str) -> int:

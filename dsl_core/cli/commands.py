@@ -39,7 +39,9 @@ def fit(options: Namespace) -> None:
 
 
 def simulate(options: Namespace) -> None:
-    scenarios = _described(options) or [each.model_copy(update=_given(options, "carry_over")) for each in example_scenarios()]
+    scenarios = _described(options) or [
+        each.model_copy(update=_given(options, "carry_over")) for each in example_scenarios()
+    ]
     study = _study(options, scenarios, 1)
     records = study.records()
     table = write_path_table(records)
@@ -82,7 +84,9 @@ def recover(options: Namespace) -> None:
 def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
     described = _described(options)
     if options.like and (described or options.carry_over):
-        raise InputError("--like takes the description of the animals from their fit. Leave out the other options for it.")
+        raise InputError(
+            "--like takes the description of the animals from their fit. Leave out the other options for it."
+        )
     if options.like:
         settings = api.Settings.checked("", _given(options, "seed") | {"timeline_only": True})
         records = api.read(options.like)
@@ -97,7 +101,9 @@ def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
 def _described(options: Namespace) -> list[api.Scenario]:
     fields = _given(options, "structures", "mixed_until", "must_learn") | _parameters(options)
     if options.sessions or options.paths:
-        fields["session_lengths"] = [options.paths or USUAL_PATHS] * (options.sessions or len(published.SESSION_LENGTHS))
+        fields["session_lengths"] = [options.paths or USUAL_PATHS] * (
+            options.sessions or len(published.SESSION_LENGTHS)
+        )
     return [api.Scenario.checked(options.parameters or "", fields | _given(options, "carry_over"))] if fields else []
 
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 from dsl_core.analysis import wording
 from dsl_core.analysis.behaviour import Behaviour
-from dsl_core.analysis.fitting import Progress
 from dsl_core.analysis.recovery import Recovery
 from dsl_core.analysis.results import Result
+from dsl_core.progress import Progress
 from dsl_core.records.record import Record
 from dsl_core.values import Value
 
@@ -45,11 +45,17 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def paragraphs(sentences: Iterable[str]) -> str:
-    return "\n".join(textwrap.fill(each, 100, initial_indent="- ", subsequent_indent="  ") for each in sentences)
+    return "\n".join(
+        textwrap.fill(each, 100, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
+        for each in sentences
+    )
 
 
 def behaviour(animal: Behaviour) -> str:
-    rates = [f"{rate:.2f} ({low:.2f}-{high:.2f})" for rate, (low, high) in zip(animal.success_rate, animal.success_interval, strict=True)]
+    rates = [
+        f"{rate:.2f} ({low:.2f}-{high:.2f})"
+        for rate, (low, high) in zip(animal.success_rate, animal.success_interval, strict=True)
+    ]
     rows = zip(animal.sessions, animal.paths, rates, *animal.path_counts.values(), strict=True)
     errors = ", ".join(f"{name} {count}" for name, count in animal.early_errors.items())
     sentence = f"Errors in the first 400 paths: {errors}. Equally common? {wording.early_errors_sentence(animal)}."
@@ -62,7 +68,11 @@ def result(fitted: Result) -> str:
     for name, fit in fitted.fits.items():
         intervals = fitted.intervals.by_carry_over[name] if fitted.intervals else {}
         rows = [
-            (owner, key, *wording.estimate_cells(value if fit.parameters[owner] else None, intervals.get(owner, {}).get(key)))
+            (
+                owner,
+                key,
+                *wording.estimate_cells(value if fit.parameters[owner] else None, intervals.get(owner, {}).get(key)),
+            )
             for owner, own in fit.estimates.items()
             for key, value in own.items()
         ]
@@ -75,13 +85,22 @@ def result(fitted: Result) -> str:
 
 
 def simulated(records: Sequence[Record]) -> str:
-    rows = [(each.subject, len(each.path), wording.timeline_in_brief(each.sessions, each.true_timeline or ())) for each in records]
+    rows = [
+        (each.subject, len(each.path), wording.timeline_in_brief(each.sessions, each.true_timeline or ()))
+        for each in records
+    ]
     return table(["simulated animal", "paths", "true timeline"], rows)
 
 
 def recovery(study: Recovery) -> str:
     rows = [
-        (row.case, row.structure, *(f"{share:.2f}" for share in row.recovered_as.values()), wording.with_interval(row.right), row.published or "")
+        (
+            row.case,
+            row.structure,
+            *(f"{share:.2f}" for share in row.recovered_as.values()),
+            wording.with_interval(row.right),
+            row.published or "",
+        )
         for row in study.table
     ]
     header = ["case", "true structure", *study.structures, "right (95%)", "published" * any(row[-1] for row in rows)]

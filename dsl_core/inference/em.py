@@ -1,6 +1,6 @@
 """Expectation-maximisation from many starts: the paper's PSAEM (Algorithm A1), for either carry-over."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from dsl_core.inference.m_step import maximise
 from dsl_core.inference.model import Belief, CarryOver, Parameters, Search, certain_of
 from dsl_core.inference.starts import Start, Starts
 from dsl_core.inference.timelines import blended
+from dsl_core.progress import Progress
 
 RIVAL_MARGIN = 3.0  # nats; an optimum this close fits nearly as well
 MOST_OPTIMA = 4
@@ -18,8 +19,6 @@ MOST_ROUNDS = 40
 MOST_BATCHES = 6
 POLISH_EFFORT = 4
 BURN_IN, AVERAGED_ROUNDS = 20, 40  # when E-steps are noisy
-
-Progress = Callable[[float], None]  # told the share done; it may raise to cancel
 
 
 class Optimum(NamedTuple):

@@ -79,7 +79,8 @@ class ExactPass:
         if quick.is_exact:
             return quick
         floor = quick.log_likelihood + math.log(NEGLIGIBLE / self._lattice.weight.size)
-        return self._smooth(scores, prior, 0.0, floor, MAX_STATES)
+        full = self._smooth(scores, prior, 0.0, floor, MAX_STATES)
+        return full if full.is_exact or full.log_likelihood > quick.log_likelihood else self.quick(scores, prior)
 
     def draw(self, count: int, rng: np.random.Generator) -> IntArray:
         """Timelines drawn from the posterior of the last `quick` or `smooth`."""
@@ -191,7 +192,7 @@ def _forward(
         least = min(max(beam * strongest, math.exp(floor - scale)), strongest / 2)
         remaining = len(scores) - session
         room = len(lattice.key) - end
-        limit = end + (room if len(lattice.key) < MAX_STATES else min(widest, 2 * room // (remaining + 1)))
+        limit = end + (room if len(lattice.key) < MAX_STATES else min(widest, room // remaining))
         while not _merge_moves(lattice, prior, bits, session, least, limit):
             least = min(max(least * 10, strongest * 1e-30), (least + strongest) / 2)
         dropped = 0.0

@@ -28,13 +28,16 @@ class Chains(NamedTuple):
 
 def run_chains(
     arrays: Arrays, tree: Tree, prior: Transitions, starts: IntArray,
-    appeal: FloatArray, moves: int, rng: np.random.Generator,
+    appeal: FloatArray, moves: int, rng: np.random.Generator, heat: float = 1.0,
 ) -> Chains:  # fmt: skip
-    """`moves` moves from each start. `appeal` is [session, structure]: how often to propose that label there."""
+    """`moves` moves from each start. `appeal` is [session, structure]: how often to propose that label there.
+
+    Above a heat of 1, chains cross valleys to other peaks, and their visits no longer follow the posterior.
+    """
     size = len(starts) * (moves + 1)
     chains = Chains(np.empty((size, starts.shape[1]), np.int8), np.empty(size), np.zeros(size))
     chains.timelines[: len(starts)] = starts
-    _run(arrays, tree, prior, appeal, appeal.cumsum(), rng.random((len(starts), moves, 6)), chains)
+    _run(arrays, tree, prior, appeal, appeal.cumsum(), heat, rng.random((len(starts), moves, 6)), chains)
     return chains
 
 
@@ -63,7 +66,7 @@ def _swap(timeline: IntArray, structures: int, uniforms: FloatArray) -> None:
 @kernel
 def _run(
     arrays: Arrays, tree: Tree, prior: Transitions,
-    appeal: FloatArray, running_sums: FloatArray, uniforms: FloatArray, chains: Chains,
+    appeal: FloatArray, running_sums: FloatArray, heat: float, uniforms: FloatArray, chains: Chains,
 ) -> None:  # fmt: skip
     made = len(uniforms)
     for chain in range(len(uniforms)):
@@ -78,7 +81,7 @@ def _run(
             else:
                 ratio = _relabel(proposal, appeal, running_sums, draws)
             chains.scores[made] = log_joint(arrays, tree, prior, proposal, chains.scores[here] - HOPELESS)
-            if draws[5] < ratio * math.exp(chains.scores[made] - chains.scores[here]):
+            if draws[5] < ratio * math.exp((chains.scores[made] - chains.scores[here]) / heat):
                 here = made
             chains.visits[here] += 1
             made += 1

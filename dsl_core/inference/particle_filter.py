@@ -30,12 +30,19 @@ def nodes_needed(session_count: int, structure_count: int, particles: int, look_
     return session_count * particles * (structure_count + min(look_ahead, session_count))
 
 
+class Particles(NamedTuple):
+    timelines: IntArray
+    weights: FloatArray  # they sum to 1
+    log_evidence: float  # without a reference, the log of an unbiased estimate of p(all sessions)
+
+
 def sweep(
-    arrays: Arrays, tree: Tree, prior: Transitions, reference: IntArray,
+    arrays: Arrays, tree: Tree, prior: Transitions, reference: IntArray | None,
     particles: int, look_ahead: int, rng: np.random.Generator,
-) -> tuple[IntArray, FloatArray]:  # fmt: skip
-    """The particles' timelines, and their weights, which sum to 1."""
-    sessions, structures = len(reference), len(tree.parameters)
+) -> Particles:  # fmt: skip
+    """With no reference timeline, this is the plain particle filter."""
+    sessions, structures = arrays.bounds.shape[1] - 1, len(tree.parameters)
+    reference = np.empty(0, np.int8) if reference is None else reference
     node, uses = np.zeros((2, sessions + 1, particles, structures), np.int64)
     node[0] = np.arange(structures)
     context, parent, label = np.zeros((3, sessions + 1, particles), np.int64)
@@ -43,9 +50,10 @@ def sweep(
     swarm = Swarm(node, uses, context, parent, label, log_weight, odds, parent_odds, np.empty(structures))
     timelines = np.empty((particles, sessions), np.int8)
     needed = nodes_needed(sessions, structures, particles, look_ahead)
-    _sweep(arrays, tree, prior, reference, look_ahead, needed, rng.random((sessions, particles, 2)), swarm, timelines)
+    uniforms = rng.random((sessions, particles, 2))
+    log_evidence = _sweep(arrays, tree, prior, reference, look_ahead, needed, uniforms, swarm, timelines)
     weights = np.exp(log_weight - log_weight.max())
-    return timelines, weights / weights.sum()
+    return Particles(timelines, weights / weights.sum(), log_evidence)
 
 
 @helper
@@ -99,17 +107,19 @@ def _look_ahead(
 def _sweep(
     arrays: Arrays, tree: Tree, prior: Transitions, reference: IntArray,
     look_ahead: int, needed: int, uniforms: FloatArray, swarm: Swarm, timelines: IntArray,
-) -> None:  # fmt: skip
+) -> float:  # fmt: skip
     make_room(tree, needed)
     particles, structures = swarm.node.shape[1:]
-    for session in range(len(reference)):
-        _accumulate(swarm.log_weight, swarm.odds)
+    log_evidence, is_conditional = 0.0, len(reference) > 0
+    _accumulate(swarm.log_weight, swarm.odds)
+    for session in range(len(uniforms)):
+        if is_conditional:
+            for particle in range(particles):
+                ahead = _look_ahead(arrays, tree, prior, swarm, session, particle, reference, look_ahead)
+                swarm.parent_odds[particle] = swarm.log_weight[particle] + ahead
+            _accumulate(swarm.parent_odds, swarm.parent_odds)
         for particle in range(particles):
-            ahead = _look_ahead(arrays, tree, prior, swarm, session, particle, reference, look_ahead)
-            swarm.parent_odds[particle] = swarm.log_weight[particle] + ahead
-        _accumulate(swarm.parent_odds, swarm.parent_odds)
-        for particle in range(particles):
-            follows_reference = particle == particles - 1
+            follows_reference = is_conditional and particle == particles - 1
             parent = pick(swarm.parent_odds if follows_reference else swarm.odds, uniforms[session, particle, 0])
             nodes, uses, context = (
                 swarm.node[session, parent],
@@ -131,8 +141,10 @@ def _sweep(
             swarm.uses[session + 1, particle, label] += 1
             swarm.context[session + 1, particle] = prior.following[context, label]
             swarm.parent[session, particle], swarm.label[session, particle] = parent, label
+        log_evidence += _accumulate(swarm.log_weight, swarm.odds) - math.log(particles)
     for particle in range(particles):
         line = particle
-        for session in range(len(reference) - 1, -1, -1):
+        for session in range(len(uniforms) - 1, -1, -1):
             timelines[particle, session] = swarm.label[session, line]
             line = swarm.parent[session, line]
+    return log_evidence

@@ -1,31 +1,47 @@
 """The `separate` carry-over: a structure learns only in its own sessions, so timelines must be sampled.
 
 Sweeps and moves only find timelines. Each distinct one is then scored exactly and weighted by that score, so the
-likelihood is a lower bound with no upward noise. Without extra moves, the particles keep the filter's own weights,
+likelihood is a lower bound with no upward noise, unless they are too many to list. Without extra moves, the particles keep the filter's own weights,
 as in the paper.
 """
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from dsl_core.arrays import BoolArray, FloatArray, IntArray
 from dsl_core.inference.metropolis import Chains, run_chains
 from dsl_core.inference.model import Belief, Model, Parameters, Search, appeal_of
-from dsl_core.inference.particle_filter import nodes_needed, sweep
+from dsl_core.inference.particle_filter import Particles, nodes_needed, sweep
 from dsl_core.inference.prior import Transitions, log_priors
 from dsl_core.inference.replays import clear, new_tree, score_alternatives, score_shares, score_timelines
-from dsl_core.inference.timelines import distinct, log_sum, marginals, pooled, weighed
+from dsl_core.inference.timelines import distinct, is_new, log_sum, marginals, neighbours, pooled, weighed
 
 CARRIED = 40  # for each unit of effort: timelines rescored at new parameters
 SHARES = 3  # for each unit of effort: sets of sessions that a structure's M-step replays
 SLIGHTEST_SHARE = 0.003
 CHAIN_LENGTH = 100
-SETTLED_GROWTH = 0.01  # nats
-SETTLING_MOVES = 2_000
-SETTLING_ROUNDS = 7  # each with twice the moves of the last
+MOST_CHAINS = 20
+NEIGHBOURS, HEATS, HOT_MOVES = 130, (3.0, 6.0), 400
+SETTLED, TOLERABLE = 0.01, 0.03  # shares of the likelihood left unlisted: the aim, and the most without a warning
+SETTLING_MOVES, SETTLING_SWEEPS = 1_500, 2
+SETTLING_ROUNDS = 6  # each with twice the work of the last
+FINAL_SWEEPS = 100
 SMOOTHING_SWEEPS = 200  # Algorithm A2
+
+
+class Unlisted(NamedTuple):
+    """Samples, each with its share of the posterior; 0 for a timeline that was listed already."""
+
+    timelines: IntArray
+    shares: FloatArray
+
+    @property
+    def total(self) -> float:
+        return float(self.shares.sum())
 
 
 class Separate:
@@ -39,29 +55,65 @@ class Separate:
     def expect(self, parameters: Parameters, before: Belief, effort: int) -> Belief:
         prior = self._use(parameters)
         if self.is_stochastic:
-            return self._as_sampled(prior, *self._sweep(prior, self._draw(before, 1)[0]))
+            return self._as_sampled(prior, *self._sweep(prior, self._draw(before, 1)[0])[:2])
         known = self._rescored(prior, before.timelines[: CARRIED * effort])
-        particles, _ = self._sweep(prior, self._draw(known, 1)[0])
-        known = self._rescored(prior, np.vstack([known.timelines, particles]))
-        return self._joined(known, self._move(prior, known, self._search.extra_moves * effort))
+        particles = self._sweep(prior, self._draw(known, 1)[0]).timelines
+        known = self._joined(known, particles, self._scored(prior, particles))
+        chains = self._move(prior, known, self._search.extra_moves * effort)
+        return self._joined(known, chains.timelines, chains.scores)
 
     def settle(self, parameters: Parameters, before: Belief) -> tuple[Belief, bool]:
+        """Look for other peaks, then sample until fresh samples almost all land on timelines already listed."""
         if self.is_stochastic:
             return self._smooth(parameters, before)
-        belief = self.expect(parameters, before, effort=4)
-        prior, structures = self.model.prior.at(parameters.prior), self.model.shape[1]
+        belief, prior = self.expect(parameters, before, effort=4), self.model.prior.at(parameters.prior)
+        belief = self._explore(prior, belief)
         for doubling in range(SETTLING_ROUNDS):
             known, chains = belief, self._move(prior, belief, SETTLING_MOVES << doubling)
-            belief = self._joined(known, chains)
-            if belief.log_likelihood - known.log_likelihood < SETTLED_GROWTH:
+            by_chains = Unlisted(
+                chains.timelines, chains.visits * is_new(chains.timelines, known.timelines) / chains.visits.sum()
+            )
+            by_filter = self._unlisted_by_filter(prior, known, SETTLING_SWEEPS << doubling)
+            belief = self._joined(known, chains.timelines, chains.scores)
+            belief = self._joined(belief, by_filter.timelines, self._scored(prior, by_filter.timelines))
+            missing = max(by_chains.total, by_filter.total)
+            if max(missing, belief.log_likelihood - known.log_likelihood) < SETTLED:
                 return belief, True
-        # The timelines are too many to list. Those not listed before count by how often the chains stood on them.
-        both = np.vstack([known.timelines, chains.timelines])
-        first, group = distinct(both)
-        is_new = first[group[len(known.timelines) :]] >= len(known.timelines)
-        outside = chains.visits * is_new / chains.visits.sum()
-        timelines, weights = pooled(both, np.concatenate([known.weights * (1 - outside.sum()), outside]))
-        return Belief(belief.log_likelihood, marginals(timelines, weights, structures), timelines, weights), False
+            if doubling and missing > SETTLED * 2 ** (SETTLING_ROUNDS - doubling):
+                break
+        # There are too many to list. The listed ones keep their exact weights, and samples stand for the rest.
+        # A filter weighs wide, flat regions better than chains do, unless it has lost timelines that they find.
+        by_filter = self._unlisted_by_filter(prior, known, FINAL_SWEEPS)
+        rest = by_filter if by_filter.total > by_chains.total / 2 else by_chains
+        weights = np.concatenate([known.weights * max(1 - rest.total, 0), rest.shares])
+        timelines, weights = pooled(np.vstack([known.timelines, rest.timelines]), weights)
+        estimate = max(belief.log_likelihood, known.log_likelihood - math.log(max(1 - by_filter.total, 1e-15)))
+        return Belief(
+            estimate, marginals(timelines, weights, self.model.shape[1]), timelines, weights
+        ), missing < TOLERABLE
+
+    def _explore(self, prior: Transitions, belief: Belief) -> Belief:
+        """Hot chains, and the neighbours of the best timeline and of its structures alone, until neither finds better."""
+        for _ in range(SETTLING_ROUNDS):
+            before, best = belief.log_likelihood, belief.timelines[0]
+            appeal = appeal_of(self._alternatives(belief))
+            centres = {each.tobytes(): each for each in (best, np.full_like(best, best[-1]))}.values()
+            near = np.vstack([neighbours(self.model, centre, appeal, NEIGHBOURS) for centre in centres])
+            belief = self._joined(belief, near, self._scored(prior, near))
+            for heat in HEATS:
+                chains = self._move(prior, belief, HOT_MOVES, heat)
+                belief = self._joined(belief, chains.timelines, chains.scores)
+            if belief.log_likelihood < before + 1:
+                break
+        return belief
+
+    def _unlisted_by_filter(self, prior: Transitions, known: Belief, sweeps: int) -> Unlisted:
+        runs = [self._sweep(prior, None) for _ in range(sweeps)]
+        timelines = np.vstack([run.timelines for run in runs])
+        top = max(known.log_likelihood, *(run.log_evidence for run in runs))
+        masses = np.concatenate([run.weights * math.exp(run.log_evidence - top) / sweeps for run in runs])
+        masses *= is_new(timelines, known.timelines)
+        return Unlisted(timelines, masses / (masses.sum() + math.exp(known.log_likelihood - top)))
 
     def objective(self, structure: int, belief: Belief, effort: int) -> Callable[[FloatArray], float] | None:
         given = belief.timelines == structure
@@ -120,23 +172,26 @@ class Separate:
     def _draw(self, belief: Belief, count: int) -> IntArray:
         return belief.timelines[self._rng.choice(len(belief.weights), count, p=belief.weights)]
 
-    def _sweep(self, prior: Transitions, reference: IntArray) -> tuple[IntArray, FloatArray]:
+    def _sweep(self, prior: Transitions, reference: IntArray | None) -> Particles:
         search = self._search
         return sweep(self._arrays, self._tree, prior, reference, search.particles, search.look_ahead, self._rng)
 
-    def _move(self, prior: Transitions, belief: Belief, moves: int) -> Chains:
-        starts = self._draw(belief, max(moves // CHAIN_LENGTH, 1))
+    def _move(self, prior: Transitions, belief: Belief, moves: int, heat: float = 1.0) -> Chains:
+        starts = self._draw(belief, min(max(moves // CHAIN_LENGTH, 1), MOST_CHAINS))
         appeal = appeal_of(self._alternatives(belief))
-        return run_chains(self._arrays, self._tree, prior, starts, appeal, moves // len(starts), self._rng)
+        return run_chains(self._arrays, self._tree, prior, starts, appeal, moves // len(starts), self._rng, heat)
 
-    def _rescored(self, prior: Transitions, timelines: IntArray) -> Belief:
+    def _scored(self, prior: Transitions, timelines: IntArray) -> FloatArray:
         scores = np.empty(len(timelines))
         score_timelines(self._arrays, self._tree, prior, timelines, scores)
-        return weighed(timelines, scores, self.model.shape[1])
+        return scores
 
-    def _joined(self, known: Belief, chains: Chains) -> Belief:
-        scores = np.concatenate([np.log(known.weights) + known.log_likelihood, chains.scores])
-        return weighed(np.vstack([known.timelines, chains.timelines]), scores, self.model.shape[1])
+    def _rescored(self, prior: Transitions, timelines: IntArray) -> Belief:
+        return weighed(timelines, self._scored(prior, timelines), self.model.shape[1])
+
+    def _joined(self, known: Belief, timelines: IntArray, scores: FloatArray) -> Belief:
+        scores = np.concatenate([np.log(known.weights) + known.log_likelihood, scores])
+        return weighed(np.vstack([known.timelines, timelines]), scores, self.model.shape[1])
 
     def _as_sampled(self, prior: Transitions, timelines: IntArray, weights: FloatArray) -> Belief:
         timelines, weights = pooled(timelines, weights)
@@ -147,7 +202,7 @@ class Separate:
         """The paper's smoothing. It has no way to tell that it has missed timelines, so it never counts as settled."""
         prior, references = self._use(parameters), [self._draw(before, 1)[0]]
         for _ in range(SMOOTHING_SWEEPS):
-            particles, weights = self._sweep(prior, references[-1])
+            particles, weights, _ = self._sweep(prior, references[-1])
             references.append(particles[self._rng.choice(len(weights), p=weights)])
         return self._as_sampled(prior, np.array(references[1:]), np.full(SMOOTHING_SWEEPS, 1 / SMOOTHING_SWEEPS)), False
 

@@ -9,6 +9,7 @@ from dsl_core.arrays import BoolArray, FloatArray, IntArray
 from dsl_core.inference.m_step import fit_afresh, fit_nearby
 from dsl_core.inference.model import Belief, CarryOver, Parameters, appeal_of, certain_of
 from dsl_core.inference.prior import log_priors
+from dsl_core.inference.timelines import handed, neighbours
 
 SWITCH_POINTS = (0.0, 0.15, 0.35, 0.7)  # as shares of the sessions; 0 means after the first session
 EARLY = 0.15  # a structure that a timeline leaves out is fitted to this share of the sessions, so that it can enter
@@ -42,7 +43,9 @@ class Starts:
         for _ in range(count):
             structure = int(rng.integers(self._structures))
             chances = appeal[:, structure] ** rng.uniform(0.2, 1) * rng.uniform(0.3, 1)
-            changed = self._changed(belief.timelines[0], rng.random(self._sessions) < chances, structure)
+            changed = handed(
+                self._carry_over.model, belief.timelines[0], rng.random(self._sessions) < chances, structure
+            )
             if changed is not None:
                 starts.append(self.at(changed))
         return starts
@@ -54,14 +57,9 @@ class Starts:
         """
         timeline = belief.timelines[0]
         appeal = appeal_of(self._carry_over.alternatives(parameters, belief))
-        appeal[np.arange(self._sessions), timeline] = 0
-        tried = {}
-        for flat in np.argsort(-appeal, axis=None, kind="stable")[: HANDOVERS_TRIED * count]:
-            session, structure = divmod(int(flat), self._structures)
-            if (changed := self._changed(timeline, np.arange(self._sessions) == session, structure)) is not None:
-                tried[changed.tobytes()] = changed
+        tried = neighbours(self._carry_over.model, timeline, appeal, HANDOVERS_TRIED * count)[1:]
         refitted = Starts(self._carry_over, parameters, near=set(timeline.tolist()))
-        return [refitted.at(each) for each in sorted(tried.values(), key=refitted.score, reverse=True)[:count]]
+        return [refitted.at(each) for each in sorted(tried, key=refitted.score, reverse=True)[:count]]
 
     def understudies(self, parameters: Parameters, belief: Belief) -> Parameters:
         """Refit each structure that the timeline leaves idle to the sessions it could best take over.
@@ -71,18 +69,13 @@ class Starts:
         timeline, refitted = belief.timelines[0], Starts(self._carry_over, parameters)
         roles = [np.arange(self._sessions) == 0, *(timeline == used for used in set(timeline.tolist()))]
         for idle in set(range(self._structures)) - set(timeline.tolist()):
-            options = [line for role in roles if (line := self._changed(timeline, role, idle)) is not None]
+            options = [
+                line for role in roles if (line := handed(self._carry_over.model, timeline, role, idle)) is not None
+            ]
             if options:
                 best = max(options, key=refitted.score)
                 parameters = parameters.with_rule(idle, refitted._fit(idle, best == idle)[0])
         return parameters
-
-    def _changed(self, timeline: IntArray, sessions: BoolArray, structure: int) -> IntArray | None:
-        """Where the prior lets no new structure enter late, it is given the first session too."""
-        changed = np.where(sessions, structure, timeline).astype(np.int8)
-        if not self._carry_over.model.allows(changed):
-            changed[0] = structure
-        return changed if self._carry_over.model.allows(changed) else None
 
     def score(self, timeline: IntArray) -> float:
         """log p(timeline, all sessions) at the parameters that suit it."""

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dsl_core.arrays import FloatArray, IntArray
-from dsl_core.inference.model import Belief
+from dsl_core.arrays import BoolArray, FloatArray, IntArray
+from dsl_core.inference.model import Belief, Model
+from dsl_core.inference.prior import log_priors
 
 FORGOTTEN = 20.0  # nats below the best timeline
 Rows = TypeVar("Rows", bound=NDArray[Any])
@@ -18,6 +19,32 @@ def distinct(rows: NDArray[Any]) -> tuple[IntArray, IntArray]:
     as_one = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")[:, 0]
     _, first, group = np.unique(as_one, return_index=True, return_inverse=True)
     return first, group
+
+
+def is_new(rows: IntArray, known: IntArray) -> BoolArray:
+    first, group = distinct(np.vstack([known, rows]))
+    return first[group[len(known) :]] >= len(known)
+
+
+def handed(model: Model, timeline: IntArray, sessions: BoolArray, structure: int) -> IntArray | None:
+    """Give sessions to a structure. Where the prior lets no new structure enter late, it gets the first one too."""
+    changed = np.where(sessions, structure, timeline).astype(np.int8)
+    if not model.allows(changed):
+        changed[0] = structure
+    return changed if model.allows(changed) else None
+
+
+def neighbours(model: Model, timeline: IntArray, appeal: FloatArray, most: int) -> IntArray:
+    """The timeline, then those that hand over a single session, by their appeal."""
+    others = np.where(np.arange(appeal.shape[1]) == timeline[:, None], 0, appeal)
+    sessions, structures = np.divmod(np.argsort(-others, axis=None, kind="stable")[:most], appeal.shape[1])
+    changed = np.tile(timeline, (len(sessions), 1))
+    changed[np.arange(len(sessions)), sessions] = structures
+    prior = model.prior.at(0.5)
+    late = np.isinf(log_priors(prior, changed))
+    changed[late, 0] = structures[late]
+    found = np.vstack([timeline, changed[np.isfinite(log_priors(prior, changed))]])
+    return found[np.sort(distinct(found)[0])]
 
 
 def pooled(rows: Rows, weights: FloatArray) -> tuple[Rows, FloatArray]:

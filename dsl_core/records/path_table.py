@@ -101,7 +101,7 @@ def _leg_seconds(
     unknown = has_leg & np.isnan(logged)
     known = np.where(has_leg & ~unknown, logged, 0.0)
     share = (whole - known.sum(axis=1)) / np.maximum(unknown.sum(axis=1), 1)
-    seconds = np.ascontiguousarray(np.where(unknown, share[:, None], known))
+    seconds = np.ascontiguousarray(np.where(unknown, share[:, None], known), np.float64)
     for index, leg in np.argwhere(has_leg & ~(seconds > 0)):
         column = f"leg{leg + 1}_s" if f"leg{leg + 1}_s" in table.columns else "duration_s"
         table.complain(animal.rows[index], column, "this path needs a time above 0, as the animal's others have one.")

@@ -32,7 +32,7 @@ class Animal(NamedTuple):
 def animals_in(table: Table) -> Iterator[Animal]:
     """A table with no `subject` column holds one animal, named after the file."""
     subjects = table.parsed("subject", _name, PurePath(table.file).stem[:MAX_NAME_LENGTH])
-    sessions = table.parsed("session", _session, "")
+    sessions: list[SessionName] = table.parsed("session", _session, "")
     table.stop_if_faulty()
     grouped: dict[str, dict[SessionName, list[int]]] = {}
     spellings: dict[SessionName, SessionName] = {}  # "Rat1" and "rat1" are one animal

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
@@ -85,14 +85,14 @@ class Table:
             raise InputError("\n".join(lines))
 
 
-def check_size(file: str, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it by animal.")
+def too_large(file: str) -> str:
+    return f"{file} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it by animal."
 
 
 def read_table(file: str, content: bytes, known: Collection[str]) -> Table:
     """The header is the row, near the top, that names most of the `known` columns."""
-    check_size(file, len(content))
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(too_large(file))
     decoded = from_bytes(content, cp_isolation=ENCODINGS).best()
     if decoded is None:
         raise InputError(f"{file} is not a text table. Save it as CSV.")
@@ -112,7 +112,7 @@ def read_table(file: str, content: bytes, known: Collection[str]) -> Table:
         raise InputError(f"{file} cannot be read as a table; look for an unclosed quotation mark ({error}).") from None
 
 
-def _rows(text: str, separator: str) -> "csv.Reader":
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
 
 

@@ -50,11 +50,13 @@ class Datasets:
         self.get = lru_cache(maxsize=256)(self._read_description)
         self.records = lru_cache(maxsize=4)(self._read_records)
 
-    def add_files(self, files: Iterable[tuple[str, bytes]], to: str | None = None) -> Dataset:
+    def add_files(
+        self, files: Iterable[tuple[str, bytes]], to: str | None = None, refused: Sequence[str] = ()
+    ) -> Dataset:
         """A new dataset from the good files, and from the animals of `to`. Raises InputError if no file is good."""
         records = list(self.records(to)) if to else []
         sources = [animal.file for animal in self.get(to).animals] if to else []
-        had, problems = len(records), []
+        had, problems = len(records), list(refused)
         for name, content in files:
             try:
                 found = read_content(name, content, (record.subject for record in records))
@@ -72,7 +74,12 @@ class Datasets:
         return self.add(new_id(), name, records, sources, problems)
 
     def add(
-        self, dataset_id: str, name: str, records: Sequence[Record], sources: Sequence[str], problems: Sequence[str] = ()
+        self,
+        dataset_id: str,
+        name: str,
+        records: Sequence[Record],
+        sources: Sequence[str],
+        problems: Sequence[str] = (),
     ) -> Dataset:
         animals = tuple(
             Animal(
@@ -86,7 +93,12 @@ class Datasets:
             for record, source in zip(records, sources, strict=True)
         )
         dataset = Dataset(
-            id=dataset_id, name=name, created=time.time(), maze=records[0].maze, animals=animals, problems=tuple(problems)
+            id=dataset_id,
+            name=name,
+            created=time.time(),
+            maze=records[0].maze,
+            animals=animals,
+            problems=tuple(problems),
         )
         archive, folder = io.BytesIO(), folder_of(self._folder, dataset_id)
         columns = {column: np.concatenate([getattr(record, column) for record in records]) for column in COLUMNS}
@@ -112,7 +124,9 @@ class Datasets:
             with np.load(self._folder / dataset_id / "paths.npz", allow_pickle=False) as archive:
                 columns = [np.split(archive[column], cuts) for column in COLUMNS]
         except (OSError, ValueError, EOFError, KeyError, BadZipFile):
-            raise InputError(f"The stored file {dataset_id}/paths.npz is damaged. Add the animals' files again.") from None
+            raise InputError(
+                f"The stored file {dataset_id}/paths.npz is damaged. Add the animals' files again."
+            ) from None
         return [
             Record(
                 each.subject, dataset.maze, each.sessions, np.cumsum([0, *each.paths]),

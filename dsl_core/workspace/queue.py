@@ -170,7 +170,9 @@ class Queue:
                     job.crashes[task] = job.crashes.get(task, 0) + (worker in crashed)
                     job.set_state(task, WAITING if job.crashes[task] < MOST_CRASHES else FAILED)
                     if job.states[task] == FAILED:
-                        job.errors[task] = f"It stopped its worker {MOST_CRASHES} times. The machine may be short of memory."
+                        job.errors[task] = (
+                            f"It stopped its worker {MOST_CRASHES} times. The machine may be short of memory."
+                        )
                 if lost:
                     job.pace = None
                     self._save(job)

@@ -7,6 +7,7 @@ from pydantic import Field, RootModel
 from dsl_core.analysis.checks import CHECKS, checks_for
 from dsl_core.analysis.recovery import Study
 from dsl_core.analysis.settings import Settings
+from dsl_core.analysis.wording import counted
 from dsl_core.values import Value
 from dsl_core.workspace.queue import NOTHING
 
@@ -20,7 +21,9 @@ class Task(NamedTuple):
     def doing(self) -> str:
         if self.step in CHECKS:
             return CHECKS[self.step].doing
-        return {"simulate": "simulating", "timeline": "fitting the timeline", "trial": "simulating and fitting"}[self.step]
+        return {"simulate": "simulating", "timeline": "fitting the timeline", "trial": "simulating and fitting"}[
+            self.step
+        ]
 
 
 class FitRequest(Value):
@@ -30,6 +33,10 @@ class FitRequest(Value):
     animals: int
     settings: Settings
     simulation: Study | None = None  # makes the dataset first
+
+    @property
+    def summary(self) -> str:
+        return f"Fit of {counted(self.animals, 'simulated animal' if self.simulation else 'animal')}"
 
     def tasks(self) -> list[Task]:
         """Every timeline comes before any check."""
@@ -44,6 +51,10 @@ class RecoveryRequest(Value):
     kind: Literal["recovery"] = "recovery"
     title: str
     study: Study
+
+    @property
+    def summary(self) -> str:
+        return f"Recovery study of {counted(self.study.size, 'simulated animal')}"
 
     def tasks(self) -> list[Task]:
         return [Task("trial", animal) for animal in range(self.study.size)]

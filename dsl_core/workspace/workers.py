@@ -112,6 +112,8 @@ def carry_out(workspace: Workspace, claim: Claim) -> None:
         workspace.queue.release(claim, FAILED, f"The result could not be stored: {error.strerror}.")
     except Exception as error:
         log.exception("A task of job %s failed.", claim.job)
-        workspace.queue.release(claim, FAILED, f"An unexpected error stopped it ({error!r}). The server's log has details.")
+        workspace.queue.release(
+            claim, FAILED, f"An unexpected error stopped it ({error!r}). The server's log has details."
+        )
     else:
         workspace.queue.release(claim, DONE)

@@ -1,20 +1,22 @@
 """One data folder: its datasets, its jobs and their results."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from dsl_core.analysis.checks import CHECKS
-from dsl_core.analysis.fitting import Progress, fit_timeline
+from dsl_core.analysis.fitting import fit_timeline
 from dsl_core.analysis.recovery import Recovery, Study, Trial, run_trial, summarise
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.simulation import example_scenarios
 from dsl_core.errors import InputError
+from dsl_core.progress import Progress
 from dsl_core.workspace.datasets import Datasets
 from dsl_core.workspace.files import NotFoundError, Stored, folder_of, new_id, read_value, write_value
-from dsl_core.workspace.queue import Queue
+from dsl_core.workspace.queue import DONE, Job, Queue
 from dsl_core.workspace.requests import FitRequest, RecoveryRequest, Request, StoredRequest, Task
 
 EXAMPLE = "example"
@@ -41,7 +43,9 @@ class Workspace:
     def start_simulation(self, title: str, study: Study, job_id: str | None = None) -> str:
         """Simulate a study's animals as a dataset, and fit them."""
         if study.size > MAX_SIMULATED_DATASET:
-            raise InputError(f"At most {MAX_SIMULATED_DATASET} simulated animals can be kept. A recovery study takes more.")
+            raise InputError(
+                f"At most {MAX_SIMULATED_DATASET} simulated animals can be kept. A recovery study takes more."
+            )
         job_id = job_id or new_id()
         request = FitRequest(title=title, dataset=job_id, animals=study.size, settings=study.settings, simulation=study)
         return self._submit(job_id, request)
@@ -51,13 +55,31 @@ class Workspace:
 
     def ensure_example(self) -> None:
         if EXAMPLE not in self.queue:
-            self.start_simulation("Example: five simulated rats", Study(scenarios=tuple(example_scenarios()), animals=1), EXAMPLE)
+            self.start_simulation(
+                "Example: five simulated rats", Study(scenarios=tuple(example_scenarios()), animals=1), EXAMPLE
+            )
 
     def fit_request(self, job_id: str) -> FitRequest:
         request = self.request(job_id)
         if not isinstance(request, FitRequest):
             raise NotFoundError("There is no fit at this address.")
         return request
+
+    def fits(self, count: int) -> list[tuple[Job, FitRequest]]:
+        """The fits among the latest jobs."""
+        found = []
+        for job in self.queue.latest(count):
+            with suppress(InputError):
+                found.append((job, self.fit_request(job.id)))
+        return found
+
+    def fitted_animals(self, job: Job) -> dict[int, str]:
+        """The names of a fit's animals that have a timeline, by position."""
+        request = self.fit_request(job.id)
+        done = [task for task, state in zip(request.tasks(), job.states, strict=True) if state == DONE]
+        return {
+            t.animal: self.datasets.get(request.dataset).animals[t.animal].subject for t in done if t.step == "timeline"
+        }
 
     def result(self, job_id: str, animal: int, checks: tuple[str, ...] = tuple(CHECKS)) -> Result | None:
         """With those of the checks that have finished; None until the timeline has."""
@@ -72,7 +94,9 @@ class Workspace:
         request = self.request(job_id)
         if not isinstance(request, RecoveryRequest):
             raise NotFoundError("There is no recovery study at this address.")
-        return summarise(request.study, [trial for task in request.tasks() if (trial := self._output(job_id, task, Trial))])
+        return summarise(
+            request.study, [trial for task in request.tasks() if (trial := self._output(job_id, task, Trial))]
+        )
 
     def run(self, job_id: str, task: Task, progress: Progress) -> None:
         """Do one task and store its outcome. Doing it twice stores the same."""

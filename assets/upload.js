@@ -1,0 +1,64 @@
+// Drop zones: send the files to /upload, show progress and problems, and go on to the page that comes back.
+(() => {
+  const element = (tag, properties, ...children) => {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  };
+  const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+
+  function send(zone, files) {
+    if (!files.length) return;
+    const status = zone.nextElementSibling;
+    const refuse = (lines) => {
+      const list = element("ul", {}, ...lines.map((line) => element("li", {}, line)));
+      status.replaceChildren(element("div", { className: "notice bad" }, element("strong", {}, "Nothing was added"), list));
+    };
+    const form = new FormData();
+    form.append("to", zone.dataset.to);
+    let total = 0;
+    for (const file of files) {
+      // The server words the refusal of a file that is too large; it needs only the name for that.
+      if (file.size > zone.dataset.fileLimit) form.append("too_large", file.name);
+      else {
+        form.append("files", file);
+        total += file.size;
+      }
+    }
+    if (total > zone.dataset.totalLimit * 0.99) {
+      return refuse([`These files come to ${megabytes(total)}. Add at most ${megabytes(zone.dataset.totalLimit)} at a time.`]);
+    }
+    const bar = element("progress", { max: 1, ariaLabel: "Upload" });
+    const label = element("span", { className: "muted" }, "Sending…");
+    status.replaceChildren(element("div", { className: "progress" }, bar, label));
+    const request = new XMLHttpRequest();
+    request.responseType = "json";
+    request.upload.onprogress = (event) => (bar.value = event.loaded / event.total);
+    request.upload.onload = () => (label.textContent = "Reading…");
+    request.onloadend = () => {
+      if (request.response?.next) window.dash_clientside.set_props("_pages_location", { href: request.response.next });
+      else refuse(request.response?.problems ?? ["The files did not arrive. Check that the dashboard is still running."]);
+    };
+    request.open("POST", "/upload");
+    request.send(form);
+  }
+
+  document.addEventListener("click", (event) => {
+    const zone = event.target.closest(".drop-zone");
+    if (!zone) return;
+    const picker = element("input", { type: "file", multiple: true, onchange: () => send(zone, [...picker.files]) });
+    picker.click();
+  });
+  for (const name of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(name, (event) => {
+      const zone = document.querySelector(".drop-zone");
+      if (!zone || !event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      zone.classList.toggle("over", name === "dragover");
+      if (name === "drop") {
+        zone.scrollIntoView({ block: "center" });
+        send(zone, [...event.dataTransfer.files]);
+      }
+    });
+  }
+})();

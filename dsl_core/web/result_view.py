@@ -1,0 +1,163 @@
+"""The parts of one animal's result."""
+
+from typing import NamedTuple
+
+from dash import html
+
+from dsl_core.analysis import wording
+from dsl_core.analysis.results import Explanation, Fit, Result, SwitchTest
+from dsl_core.analysis.settings import Settings
+from dsl_core.figures.comparison import prediction_figure
+from dsl_core.figures.maze import maze_figure
+from dsl_core.figures.style import colour_of
+from dsl_core.figures.timeline import timeline_figure
+from dsl_core.learning.carry_over import CarryOverName
+from dsl_core.records.record import Record
+from dsl_core.web import components as ui
+from dsl_core.web.components import View
+from dsl_core.web.context import behaviour_of
+
+BEST = "best"
+
+
+class Reading(NamedTuple):
+    """One of the explanations that a user can look at."""
+
+    label: str
+    about: str
+    explanation: Explanation
+    carry_over: CarryOverName | None = None  # set where intervals were found for it
+
+
+def readings(result: Result) -> dict[str, Reading]:
+    found = {}
+    for name, fit in sorted(result.fits.items(), key=lambda pair: pair[0] != result.best):
+        label = f"Best fit ({name})" if name == result.best else f"Other reading ({name})"
+        found[BEST if name == result.best else name] = Reading(
+            label, f"Assumes that {wording.CARRY_OVERS[name]}.", fit, name
+        )
+        for number, rival in enumerate(fit.rivals, start=1):
+            about = wording.rival_sentence(result, name, fit, rival)
+            found[f"{name}-{number}"] = Reading(f"Rival {number} ({name})", about, rival)
+    if (test := result.switch) and test.with_preferences.preferences:
+        about = f"Adds a fixed liking for certain paths, and assumes that {wording.CARRY_OVERS[test.carry_over]}."
+        found["preferences"] = Reading("With path preferences", about, test.with_preferences)
+    return found
+
+
+def summary(result: Result) -> View:
+    doubts = wording.convergence(result)
+    return [
+        ui.problems("The search did not fully converge", doubts, "caution") if doubts else None,
+        html.Div([html.P(sentence) for sentence in wording.story(result)], className="story"),
+        *map(ui.hint, result.notes),
+    ]
+
+
+def switch(result: Result, missing: View) -> View:
+    said = wording.switch_verdict(result)
+    return ui.verdict(said, _switch_numbers(result.switch)) if said and result.switch else missing
+
+
+def _switch_numbers(test: SwitchTest) -> View:
+    rows = [
+        (f"Best fit that may switch ({test.carry_over})", f"{test.with_preferences.log_likelihood:.2f}"),
+        (f"Best single strategy ({test.single_structure})", f"{test.single_log_likelihood:.2f}"),
+        ("Gain", f"{test.gain:.2f}"),
+        ("Penalty for the extra parameters", f"{test.penalty:.2f}"),
+    ]
+    about = "The penalty is half the log of the number of choices for each extra parameter (BIC)."
+    return ui.folded("The numbers", ui.table(["Both with path preferences", "Log-likelihood"], rows), ui.hint(about))
+
+
+def timeline(result: Result, reading: Reading, record: Record) -> View:
+    replicas = result.replicas if reading.explanation is result.lead else None
+    figure = timeline_figure(result, reading.explanation, behaviour_of(record), replicas, record.true_timeline)
+    how = "Each bar shares one session's probability among the strategies; the curves are what the animal did."
+    how += " Grey bands hold 90% of animals simulated from the fit." if replicas else ""
+    return [
+        ui.hint(f"{reading.about} Log-likelihood {reading.explanation.log_likelihood:.2f}."),
+        ui.chart(figure, f"{result.subject} timeline", how, id="timeline-graph"),
+    ]
+
+
+def maze(result: Result, reading: Reading, record: Record, session: int, site: int) -> View:
+    fit = reading.explanation if isinstance(reading.explanation, Fit) else result.lead
+    structure = fit.timeline[session]
+    figure = maze_figure(record.maze, site, fit.path_probabilities[session], colour_of(structure))
+    whose = "" if fit is reading.explanation else " (best fit)"
+    how = f"Arrows give the model's chance of each move on leaving {record.maze.sites[site]}, at the session's end."
+    return [
+        html.P([f"Session {result.sessions[session]}{whose}: ", ui.structure_label(structure)]),
+        ui.chart(figure, f"{result.subject} choices in session {result.sessions[session]}", how),
+    ]
+
+
+def parameters(result: Result, reading: Reading, settings: Settings) -> View:
+    shown = reading.explanation
+    intervals = result.intervals.by_carry_over[reading.carry_over] if result.intervals and reading.carry_over else {}
+    rows: list[list[View]] = []
+    for owner, free in settings.free_parameters.items():
+        label, values = (
+            ui.structure_label(owner) if owner in result.structures else "Switching",
+            shown.parameters[owner],
+        )
+        if values is None:
+            rows.append(
+                [
+                    label,
+                    html.Span("not used" if owner in result.structures else "no switch", className="muted"),
+                    "not determined",
+                    "",
+                ]
+            )
+        for index, parameter in enumerate(free if values else ()):
+            cells = wording.estimate_cells(
+                shown.estimates[owner][parameter.name], intervals.get(owner, {}).get(parameter.name)
+            )
+            rows.append([None if index else label, f"{parameter.plain} ({parameter.name})", *cells])
+    rows += [["Path preference", name, f"{value:+.2f}", ""] for name, value in shown.preferences.items()]
+    about = (
+        "These were held fixed." if settings.parameters else "The data say nothing about a strategy that is never used."
+    )
+    header = ["Strategy", "Parameter", "Value", "95% interval"][: 4 if intervals else 3]
+    return [ui.table(header, [row[: len(header)] for row in rows]), ui.hint(about)]
+
+
+def rivals(result: Result) -> View:
+    sentences = wording.rival_sentences(result)
+    if not any(fit.rivals for fit in result.fits.values()):
+        sentences.append("The search found no other set of parameters that fits nearly as well with another timeline.")
+    rows = [
+        (
+            each.label,
+            ui.strip(line := each.explanation.timeline, wording.timeline_in_brief(result.sessions, line)),
+            f"{each.explanation.log_likelihood:.2f}",
+        )
+        for each in readings(result).values()
+    ]
+    return [ui.bullets(sentences), ui.table(["Explanation", "Timeline", "Log-likelihood"], rows)]
+
+
+def replicas(result: Result, missing: View) -> View:
+    return ui.verdict(wording.replicas_verdict(result.replicas)) if result.replicas else missing
+
+
+def prediction(result: Result, missing: View) -> View:
+    if result.prediction is None:
+        return missing
+    how = f"Longer is better. Each bar is the geometric mean over {result.prediction.choices:,} later choices."
+    drawn = result.prediction.loss and ui.chart(
+        prediction_figure(result.prediction), f"{result.subject} prediction", how
+    )
+    return [ui.verdict(wording.prediction_verdict(result.prediction)), drawn or None]
+
+
+def overview_cells(result: Result) -> list[View]:
+    """An animal's timeline and verdict, for its row among the others."""
+    brief, said = wording.timeline_in_brief(result.sessions, result.lead.timeline), wording.switch_verdict(result)
+    badges = [
+        said and ui.badge(said.headline, said.tone),
+        None if result.lead.converged else ui.badge("Not converged", "caution"),
+    ]
+    return [ui.strip(result.lead.timeline, brief), badges]

@@ -1,0 +1,62 @@
+"""What is this? One click shows an example; a drop zone takes my files."""
+
+import dash
+from dash import dcc, html
+
+from dsl_core.analysis.wording import counted
+from dsl_core.learning.structures import PAPER_STRUCTURES
+from dsl_core.web import components as ui
+from dsl_core.web.context import workspace
+
+dash.register_page(__name__, path="/", title="DSL Dashboard")
+
+COLUMNS = [
+    ("subject", "The animal's name. Without it, the file's name is used."),
+    ("session", "A number, a date, or a name such as Day 3."),
+    ("start", "The feeder it left: LF or RF."),
+    ("path", "good, shortcut, loop, v, inverse, inverted_loop or other."),
+    ("reward", "1 or 0."),
+    ("duration_s, leg1_s, leg2_s", "Optional: seconds for the whole path, or for each of its two choices."),
+]
+
+
+def layout(**_: str) -> ui.View:
+    pitch = html.Div(
+        [
+            html.H1("How was your animal solving the maze?"),
+            html.P(
+                "See which learning rule and which internal map it used in each session, when that changed, "
+                "and how sure you can be. Your data stays on this computer.",
+                className="lead",
+            ),
+            dcc.Link("See an example", href="/result/example", className="button primary"),
+            ui.hint("Five simulated rats, already fitted."),
+        ]
+    )
+    upload = ui.card(
+        "Start with your own data",
+        ui.drop_zone("Drop CSV files here", "or click to choose them; one animal or many"),
+        ui.hint("One row for each path through the T-maze. ", html.A("Download a template", href="/template.csv")),
+        ui.folded("What the columns mean", ui.table(["Column", "Holds"], COLUMNS)),
+    )
+    about = ui.hint("A strategy, or agent structure, is a learning rule together with an internal map.")
+    return [
+        ui.columns(pitch, upload, kind="even hero"),
+        _datasets(),
+        ui.card("The strategies it tells apart", about, ui.structure_key(PAPER_STRUCTURES)),
+    ]
+
+
+def _datasets() -> ui.View:
+    rows = [
+        (
+            [
+                dcc.Link(each.name, href=f"/dataset/{each.id}"),
+                ui.badge("Simulated", "caution") if each.is_simulated else None,
+            ],
+            counted(len(each.animals), "animal"),
+            ui.when(each.created),
+        )
+        for each in workspace().datasets.latest(100)
+    ]
+    return ui.card("Your datasets", ui.table(["Dataset", "Size", "Added"], rows)) if rows else None

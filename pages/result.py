@@ -1,0 +1,203 @@
+"""Which strategy did each animal use, when did it change, and how sure is that?"""
+
+from typing import Any, NamedTuple
+
+import dash
+from dash import Input, Output, State, callback, dcc, html, no_update, set_props
+
+from dsl_core.analysis.checks import CHECKS, checks_for
+from dsl_core.analysis.results import Result
+from dsl_core.errors import InputError
+from dsl_core.records.record import Record
+from dsl_core.web import components as ui
+from dsl_core.web import job_view
+from dsl_core.web import result_view as view
+from dsl_core.web.context import index_in, workspace
+from dsl_core.workspace.queue import DONE, Job
+
+dash.register_page(__name__, path_template="/result/<job_id>", title="Result · DSL Dashboard")
+
+NOT_RUN = {
+    "switch": "Whether a switch is supported has not been tested. Do not rely on one until it has.",
+    "replicas": "Animals have not been simulated from this fit.",
+    "prediction": "Prediction has not been tested.",
+}
+
+
+class Shown(NamedTuple):
+    """What the page is showing, kept in the browser so that a poll redraws only what is new."""
+
+    job: str
+    animal: int
+    status: str
+    steps: list[str]  # this animal's finished tasks
+    overview: int  # finished tasks that show in the table of animals
+
+
+def _shown(job: Job, animal: int) -> Shown:
+    done = [task for task, state in zip(workspace().request(job.id).tasks(), job.states, strict=True) if state == DONE]
+    own = [task.step for task in done if task.animal == animal and task.step != "simulate"]
+    return Shown(job.id, animal, job.status, own, sum(task.step in ("simulate", "timeline", "switch") for task in done))
+
+
+def _load(job_id: str, animal: int) -> tuple[Result | None, Record | None]:
+    result = workspace().result(job_id, animal)
+    return result, workspace().datasets.records(workspace().fit_request(job_id).dataset)[animal] if result else None
+
+
+@ui.explained
+def layout(job_id: str = "", animal: str | None = None, **_: str) -> ui.View:
+    request, job = workspace().fit_request(job_id), workspace().queue.get(job_id)
+    shown = _shown(job, index_in(animal, request.animals))
+    is_simulated = bool(request.simulation) or workspace().datasets.get(request.dataset).is_simulated
+    actions = (
+        dcc.Link("Data and behaviour", href=f"/dataset/{request.dataset}", className="button"),
+        html.A("Download JSON", href=f"/result/{job_id}/result.json", className="button"),
+    )
+    about = f"{request.summary} · {ui.when(job.created)} · seed {request.settings.seed}"
+    return [
+        dcc.Store("result-shown", data=shown),
+        dcc.Store("result-address", data=[job_id, shown.animal]),
+        job_view.poll(job.is_active, 200),
+        ui.heading(request.title, about, *actions, simulated=is_simulated),
+        job_view.banner(job),
+        html.Div(_overview(shown), id="overview"),
+        html.Div(_animal(job, shown.animal), id="animal-result"),
+    ]
+
+
+def _overview(shown: Shown) -> ui.View:
+    request = workspace().fit_request(shown.job)
+    if request.animals == 1 or (request.simulation and not shown.overview):
+        return None
+    rows = []
+    for index, animal in enumerate(workspace().datasets.get(request.dataset).animals):
+        try:
+            result = workspace().result(shown.job, index, ("switch",))
+            cells = view.overview_cells(result) if result else [html.Span("not fitted yet", className="muted"), None]
+        except InputError as error:
+            cells = [str(error), None]
+        rows.append([dcc.Link(animal.subject, href=f"/result/{shown.job}?animal={index + 1}"), *cells])
+    return ui.card(
+        None,
+        ui.table(["Animal", "Most likely strategy, first session to last", "Did it switch?"], rows, shown.animal),
+        kind="overview",
+    )
+
+
+def _checks(job: Job, result: Result) -> dict[str, ui.View]:
+    """The parts that fill in as checks finish, by their ids."""
+    coming = checks_for(workspace().fit_request(job.id).settings) if job.is_active else []
+
+    def missing(name: str) -> ui.View:
+        return (
+            ui.waiting(f"{CHECKS[name].doing.capitalize()}…")
+            if name in coming
+            else html.P(NOT_RUN[name], className="notice")
+        )
+
+    return {
+        "summary": view.summary(result),
+        "switch": view.switch(result, missing("switch")),
+        "replicas": view.replicas(result, missing("replicas")),
+        "prediction": view.prediction(result, missing("prediction")),
+        "rivals": view.rivals(result),
+    }
+
+
+@ui.explained
+def _animal(job: Job, animal: int) -> ui.View:
+    result, record = _load(job.id, animal)
+    if result is None or record is None:
+        if job.is_active:
+            return ui.empty(
+                "Fitting",
+                "The timeline appears here as soon as it is ready.",
+                ui.waiting("The first fit after installing takes longer."),
+            )
+        return ui.empty("No timeline yet", "The job stopped before it fitted this animal. Press Retry to go on.")
+    parts = {name: html.Div(part, id=f"part-{name}") for name, part in _checks(job, result).items()}
+    readings, settings = view.readings(result), workspace().fit_request(job.id).settings
+    best, count = readings[view.BEST], len(result.sessions)
+    marks: Any = {at: str(result.sessions[at - 1]) for at in (1, count)}
+    timeline = ui.card(
+        "Timeline",
+        parts["switch"],
+        ui.tabs("reading", {key: each.label for key, each in readings.items()}, view.BEST),
+        html.Div(view.timeline(result, best, record), id="timeline"),
+    )
+    maze = ui.card(
+        "Its choices in the maze",
+        ui.field(
+            "Session (or click the timeline)",
+            dcc.Slider(1, count, 1, value=count, marks=marks, id="session", allow_direct_input=False),
+        ),
+        ui.field("Leaving from", ui.choice("site", dict(enumerate(record.maze.sites)), 0)),
+        html.Div(view.maze(result, best, record, count - 1, 0), id="maze"),
+    )
+    recover = dcc.Link("Test the method on animals like this one", href=f"/simulate?like={job.id}&animal={animal + 1}")
+    return [
+        ui.card(result.subject, parts["summary"], kind="answer"),
+        ui.columns(timeline, maze, kind="wide-left"),
+        ui.card("The strategies", ui.structure_key(result.structures)),
+        ui.columns(
+            ui.card("Does the model describe this animal?", parts["replicas"], parts["prediction"]),
+            ui.card("Other explanations", parts["rivals"], html.P(recover)),
+        ),
+        ui.card("Parameters", html.Div(view.parameters(result, best, settings), id="parameters")),
+    ]
+
+
+@job_view.polled("result-shown")
+def refresh(stored: list[Any]) -> Any:
+    before = Shown(*stored)
+    job = workspace().queue.get(before.job)
+    now = _shown(job, before.animal)
+    job_view.refresh_banner(job, before.status)
+    if now.overview != before.overview:
+        set_props("overview", {"children": _overview(now)})
+    if (now.steps, now.status) != (before.steps, before.status):
+        if not before.steps:
+            set_props("animal-result", {"children": _animal(job, now.animal)})
+        elif result := workspace().result(job.id, now.animal):
+            for name, part in _checks(job, result).items():
+                set_props(f"part-{name}", {"children": part})
+            options = [{"label": each.label, "value": key} for key, each in view.readings(result).items()]
+            set_props("reading", {"options": options})
+    return no_update if now == before else now
+
+
+@callback(
+    Output("timeline", "children"),
+    Output("parameters", "children"),
+    Input("reading", "value"),
+    Input("reading", "options"),
+    State("result-address", "data"),
+    prevent_initial_call=True,
+)
+def show_reading(key: str, _: Any, address: list[Any]) -> tuple[ui.View, ui.View]:
+    result, record = _load(*address)
+    assert result and record
+    reading = view.readings(result)[key]
+    return view.timeline(result, reading, record), view.parameters(
+        result, reading, workspace().fit_request(address[0]).settings
+    )
+
+
+@callback(
+    Output("maze", "children"),
+    Input("reading", "value"),
+    Input("session", "value"),
+    Input("site", "value"),
+    State("result-address", "data"),
+    prevent_initial_call=True,
+)
+def show_maze(key: str, session: int, site: int, address: list[Any]) -> ui.View:
+    result, record = _load(*address)
+    assert result and record
+    return view.maze(result, view.readings(result)[key], record, session - 1, site)
+
+
+@callback(Output("session", "value"), Input("timeline-graph", "clickData"), prevent_initial_call=True)
+def pick_session(clicked: dict[str, Any] | None) -> Any:
+    return round(clicked["points"][0]["x"]) if clicked else no_update

@@ -1,0 +1,35 @@
+"""What a user does on any page."""
+
+from playwright.sync_api import expect
+
+
+def upload(page, *files):
+    """Each file is a path, or a name and its content."""
+    with page.expect_file_chooser() as chooser:
+        page.locator(".drop-zone").click()
+    chooser.value.set_files(
+        [
+            {"name": each[0], "mimeType": "text/csv", "buffer": each[1]} if isinstance(each, tuple) else each
+            for each in files
+        ]
+    )
+
+
+def choose(page, label, option):
+    page.locator(".field:visible", has=page.get_by_text(label, exact=True)).locator("button").first.click()
+    page.get_by_role("option", name=option).first.click()
+
+
+def fit(page):
+    page.get_by_role("button", name="Fit", exact=True).click()
+    page.wait_for_url("**/result/*")
+
+
+def finish(page):
+    expect(page.locator("#job-status")).to_have_text("Done", timeout=240_000)
+
+
+def download(page, control):
+    with page.expect_download() as started:
+        control.click()
+    return started.value.path().read_bytes()

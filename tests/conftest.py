@@ -1,0 +1,44 @@
+import importlib.util
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dsl_core import api
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+settings.register_profile(
+    "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("real_data") and not SHARED.is_dir():
+        pytest.skip("the real data is not beside the checkout, in ../shared")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def rats():
+    return {each.subject: each for each in api.read(*(SHARED / f"data/tmaze/rat{number}.csv" for number in (1, 5)))}
+
+
+@pytest.fixture(scope="session")
+def expected():
+    return lambda name: json.loads((SHARED / "expected" / f"{name}.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def yardstick():
+    """The T-maze model in plain Python, written apart from this project."""
+    spec = importlib.util.spec_from_file_location("yardstick", SHARED / "tools/yardstick.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
