@@ -17,6 +17,7 @@ MOST_OPTIMA = 4
 ROUGH_GAIN, FINE_GAIN = 0.05, 0.005  # nats a round; below this, a run has stopped climbing
 MOST_ROUNDS = 40
 MOST_BATCHES = 6
+USUAL_SESSIONS = 50  # longer records get proportionally fewer batches and coarser rounds, to keep time near linear
 POLISH_EFFORT = 4
 BURN_IN, AVERAGED_ROUNDS = 20, 40  # when E-steps are noisy
 
@@ -61,11 +62,11 @@ def fit(
         return _settle(carry_over, [max(found, key=lambda each: each.log_likelihood)], [])
     found = _race(carry_over, starts.plain(search.starts) + starts.given(hints), [], lambda done: progress(0.4 * done))
     doubts = ["starts"]
-    for batch in range(MOST_BATCHES):
+    for batch in range(max(round(MOST_BATCHES / _length(carry_over)), 2)):
         best = found[0]
         shaken = starts.handed_over(*best, search.starts) + starts.shaken(*best, search.starts, rng)
         found = _race(carry_over, shaken, found, lambda _: progress(0.7 - 0.3 / (batch + 1)))  # noqa: B023
-        if found[0].log_likelihood < best.log_likelihood + 0.3:
+        if found[0].log_likelihood < best.log_likelihood + 0.3 * _length(carry_over):
             doubts = []
             break
     polished = []
@@ -79,6 +80,10 @@ def fit(
             doubts.append("rounds")
     progress(0.9)
     return _settle(carry_over, _contenders(polished, RIVAL_MARGIN), doubts)
+
+
+def _length(carry_over: CarryOver) -> float:
+    return max(carry_over.model.shape[0] / USUAL_SESSIONS, 1.0)
 
 
 def _round(carry_over: CarryOver, optimum: Optimum, effort: int, rng: np.random.Generator | None = None) -> Optimum:
@@ -103,7 +108,7 @@ def _race(carry_over: CarryOver, starts: list[Start], finished: list[Optimum], p
             gain = after.log_likelihood - optimum.log_likelihood
             after = after if gain > 0 else optimum
             ahead.append(after)
-            if gain < ROUGH_GAIN:
+            if gain < ROUGH_GAIN * _length(carry_over):
                 finished.append(after)
             else:
                 advanced.append((after, gain))
@@ -128,7 +133,7 @@ def _polish(carry_over: CarryOver, optimum: Optimum, rng: np.random.Generator) -
         after = _round(carry_over, optimum, POLISH_EFFORT, None if turn else rng)
         gain = after.log_likelihood - optimum.log_likelihood
         optimum = after if gain > 0 else optimum
-        if gain < FINE_GAIN:
+        if gain < FINE_GAIN * _length(carry_over):
             return optimum, True
     return optimum, False
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
-from charset_normalizer import from_bytes
+import chardet
 
 from dsl_core.errors import InputError
 
@@ -19,7 +19,7 @@ MAX_COLUMNS = 500
 MAX_TITLE_ROWS = 50
 PROBLEMS_SHOWN = 10
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 YES_OR_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
 
@@ -93,10 +93,10 @@ def read_table(file: str, content: bytes, known: Collection[str]) -> Table:
     """The header is the row, near the top, that names most of the `known` columns."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(too_large(file))
-    decoded = from_bytes(content, cp_isolation=ENCODINGS).best()
-    if decoded is None:
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
         raise InputError(f"{file} is not a text table. Save it as CSV.")
-    text = str(decoded)
+    text = content.decode(encoding, "replace")
     if not text.strip():
         raise InputError(f"{file} is empty.")
     try:

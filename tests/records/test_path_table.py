@@ -72,6 +72,11 @@ def test_sessions_are_put_in_order(listed, order):
     assert list(record_of(HEADER + "".join(f"\nr,{name},LF,good,1,2,," for name in listed)).sessions) == order
 
 
+def test_a_rare_name_late_in_a_long_file_keeps_its_letters():
+    text = HEADER + "\nr,1,LF,loop,0,2,," * 30_000 + "\n苞虹爹戴苞,1,LF,good,1,2,,"
+    assert read_content("rats.csv", text.encode())[1].subject == "苞虹爹戴苞"
+
+
 def test_missing_times_are_filled_in_and_said_to_be():
     split = record_of("session,start,path,reward,duration_s\n1,LF,good,1,5\n1,RF,shortcut,0,2\n")
     untimed = record_of("session,start,path,reward\n1,LF,good,1\n1,RF,shortcut,0\n")
