@@ -23,7 +23,9 @@ def install(target: str, marker: str) -> None:
         print("Installing into .venv; this takes a minute or two, once.", file=sys.stderr)
         if not PYTHON.exists():
             venv.create(ENVIRONMENT, with_pip=True)
-        if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target], cwd=ROOT):
+        if subprocess.call(
+            [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target], cwd=ROOT
+        ):
             sys.exit("The installation failed; pip's message is above.")
         done.write_bytes(wanted)
 

@@ -24,7 +24,9 @@ SEEDS = (101, 102, 103)
 
 
 def yardstick(rat: str = "rat1") -> float:
-    return float(subprocess.check_output([sys.executable, SHARED / "tools/yardstick.py", SHARED / f"data/tmaze/{rat}.csv"]))
+    return float(
+        subprocess.check_output([sys.executable, SHARED / "tools/yardstick.py", SHARED / f"data/tmaze/{rat}.csv"])
+    )
 
 
 def rat(name: str) -> api.Record:

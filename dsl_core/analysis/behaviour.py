@@ -16,6 +16,7 @@ class Behaviour(Value):
     subject: str
     sessions: list[SessionName]
     paths: list[int]  # in each session
+    reward_rate: float  # over all paths or, in a visit log, over all visits to reward sites
     success_rate: list[float]
     success_interval: list[tuple[float, float]]
     success_by_start: dict[str, list[Share | None]]  # None where no path started there
@@ -24,10 +25,7 @@ class Behaviour(Value):
     early_errors_p: float | None  # chi-square test that all kinds are equally common; None without errors
     curves: dict[str, list[float]]  # "success" and the errors that the maze charts, as shares of each session's paths
     notes: list[str]
-
-    @property
-    def overall_success(self) -> float:
-        return float(np.average(self.success_rate, weights=self.paths))
+    traits: dict[str, str]
 
     @property
     def has_few_early_errors(self) -> bool:
@@ -40,10 +38,10 @@ def outcomes_of(record: Record) -> IntArray:
     states = np.zeros(len(record.path), np.int64)
     if len(referee.following) > 1:
         following, paths = referee.following.tolist(), record.path.tolist()
-        for first, end in zip(record.bounds[:-1].tolist(), record.bounds[1:].tolist(), strict=True):
-            state = 0
-            for row in range(first, end):
-                states[row], state = state, 0 if paths[row] == OTHER else following[state][paths[row]]
+        openers, state = set(record.bounds[1:][record.closings > 0].tolist()), 0
+        for row, path in enumerate(paths):
+            states[row] = state = 0 if row in openers else state
+            state = 0 if path == OTHER else following[state][path]
     return np.where(record.path == OTHER, other, referee.outcome[states, record.path])
 
 
@@ -73,6 +71,7 @@ def describe(record: Record) -> Behaviour:
         subject=record.subject,
         sessions=list(record.sessions),
         paths=paths,
+        reward_rate=record.reward_rate,
         success_rate=[each.value for each in success],
         success_interval=[(each.low, each.high) for each in success],
         success_by_start={site: _success_from(record, index) for index, site in enumerate(record.maze.sites)},
@@ -81,6 +80,7 @@ def describe(record: Record) -> Behaviour:
         early_errors_p=chdtrc(len(early) - 1, early.var() * len(early) / early.mean()) if can_test else None,
         curves={name: (counts / paths).tolist() for name, counts in curve_counts(record).items()},
         notes=list(record.notes),
+        traits=record.traits,
     )
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from dsl_core.analysis.episodes import vary_episodes
 from dsl_core.analysis.fitting import fit_timeline
 from dsl_core.analysis.intervals import find_intervals
 from dsl_core.analysis.prediction import predict
 from dsl_core.analysis.replicas import replicate
-from dsl_core.analysis.results import Intervals, Prediction, Replicas, Result, SwitchTest
+from dsl_core.analysis.results import Episodes, Intervals, Prediction, Replicas, Result, SwitchTest
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.switch import check_switch
+from dsl_core.learning.blocks import in_blocks
 from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import Record
 from dsl_core.values import Value
@@ -26,6 +28,7 @@ CHECKS = {  # by the field of Result that each fills
     "replicas": Check(replicate, Replicas, "simulating animals from the fit"),
     "intervals": Check(find_intervals, Intervals, "finding intervals"),
     "prediction": Check(predict, Prediction, "predicting later sessions"),
+    "episodes": Check(vary_episodes, Episodes, "trying other definitions of an episode"),
 }
 
 
@@ -38,7 +41,7 @@ def checks_for(settings: Settings) -> list[str]:
 def fit(record: Record, settings: Settings | None = None, progress: Progress = quietly) -> Result:
     """Fit one animal and, unless the settings say `timeline_only`, check the fit."""
     settings = settings or Settings()
-    names = checks_for(settings)
+    record, names = in_blocks(record, settings.block_episodes), checks_for(settings)
     result = fit_timeline(record, settings, part_of(progress, 0, len(names) + 1))
     for index, name in enumerate(names, start=1):
         check = CHECKS[name].run(record, settings, result, part_of(progress, index, len(names) + 1))

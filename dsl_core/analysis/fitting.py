@@ -14,6 +14,7 @@ from dsl_core.inference.model import Belief, CarryOver, Model, Parameters
 from dsl_core.inference.separate import Separate
 from dsl_core.inference.shared import Shared
 from dsl_core.learning.agent import Agent
+from dsl_core.learning.blocks import in_blocks
 from dsl_core.learning.carry_over import CarryOverName, path_probabilities
 from dsl_core.learning.learners import Learners
 from dsl_core.progress import Progress, part_of, quietly
@@ -26,18 +27,22 @@ class Fitter:
     """One record under one set of settings. `purpose` gives each use of a seed its own random numbers."""
 
     def __init__(self, record: Record, settings: Settings, purpose: str, fits_preferences: bool = False) -> None:
+        record = in_blocks(record, settings.block_episodes)
         self.record, self.settings = record, settings
         self.rng = np.random.default_rng([settings.seed, crc32(purpose.encode())])
         self.names = [structure.name for structure in settings.candidates]
         learners, count = Learners(record, settings.candidates), len(record.maze.preferences)
         self.model = Model(
-            learners, settings.timeline_prior, settings.reward_size, count, fits_preferences and count > 0
+            learners,
+            settings.timeline_prior,
+            settings.reward_size,
+            count,
+            fits_preferences and count > 0,
+            settings.fit_reward_size,
         )
 
     def carry_over(self, name: CarryOverName) -> CarryOver:
-        return (
-            Shared(self.model, self.rng) if name == "shared" else Separate(self.model, self.settings.search, self.rng)
-        )
+        return (Shared if name == "shared" else Separate)(self.model, self.settings.search, self.rng)
 
     def solve(
         self, names: Sequence[CarryOverName], progress: Progress,
@@ -97,6 +102,8 @@ class Fitter:
             log_likelihood=belief.log_likelihood,
             timeline=[self.names[each] for each in belief.timeline],
             posterior=belief.posterior.round(8).tolist(),
+            map_posterior=_summed(belief, [each.map.name for each in self.settings.candidates]),
+            rule_posterior=_summed(belief, [each.rule.name for each in self.settings.candidates]),
             parameters={owner: own if is_fixed or owner in determined else None for owner, own in estimates.items()},
             estimates=estimates,
             preferences=dict(preferences) if self.model.fits_preferences else {},
@@ -115,6 +122,13 @@ class Fitter:
         return LastingSwitch(probability=min(running[-1], 1.0), session=middle, earliest=low, latest=high)
 
 
+def _summed(belief: Belief, parts: list[str]) -> dict[str, list[float]]:
+    return {
+        part: belief.posterior[:, np.array(parts) == part].sum(axis=1).round(8).tolist()
+        for part in dict.fromkeys(parts)
+    }
+
+
 def used_structures(belief: Belief) -> list[int]:
     """Those that lead some session, or that are expected to have at least one. The data say nothing of the rest."""
     return sorted({*belief.timeline.tolist(), *np.flatnonzero(belief.posterior.sum(axis=0) >= 1).tolist()})
@@ -127,11 +141,14 @@ def leader(log_likelihoods: dict[CarryOverName, float]) -> CarryOverName:
 def fit_timeline(record: Record, settings: Settings, progress: Progress = quietly) -> Result:
     """Parameters and posterior, without the checks."""
     fitter = Fitter(record, settings, "timeline")
+    record = fitter.record
     fits = {name: fitter.report(name, each) for name, each in fitter.solve(settings.carry_overs, progress).items()}
     by_session = zip(record.sessions, *(fit.timeline for fit in fits.values()), strict=True)
     return Result(
         subject=record.subject,
         sessions=list(record.sessions),
+        unit=record.unit,
+        block_sessions=list(record.block_sessions),
         structures=fitter.names,
         best=leader({name: fit.log_likelihood for name, fit in fits.items()}),
         fits=fits,

@@ -10,19 +10,20 @@ from dsl_core.analysis import published
 from dsl_core.analysis.behaviour import per_session
 from dsl_core.analysis.fitting import fit_timeline
 from dsl_core.analysis.proportions import Share, share_of
-from dsl_core.analysis.results import Result
+from dsl_core.analysis.results import CONFIDENT, Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.simulation import Scenario, simulate
 from dsl_core.analysis.switch import check_switch
 from dsl_core.errors import InputError
+from dsl_core.learning.blocks import in_blocks
 from dsl_core.learning.carry_over import CarryOverName, RunawayError
+from dsl_core.learning.structures import PAPER_STRUCTURES
 from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import OTHER, Record
 from dsl_core.records.table import MAX_ROWS
 from dsl_core.values import Value
 
 MAX_STUDY_ANIMALS = 2_000
-CONFIDENT = 0.9
 
 
 class Study(Value):
@@ -34,6 +35,8 @@ class Study(Value):
     def _check_size(self) -> Self:
         if self.size > MAX_STUDY_ANIMALS:
             raise InputError(f"a study can have at most {MAX_STUDY_ANIMALS:,} animals; this one has {self.size:,}.")
+        for name in {name for each in self.scenarios for name in each.structures} - set(self.settings.structures):
+            raise InputError(f"{name} is simulated, so it must be among the structures that are fitted.")
         return self
 
     @property
@@ -86,6 +89,14 @@ class Recovery(Value):
     trials: list[Trial]
 
 
+def study_of(scenarios: Sequence[Scenario], animals: object, settings: dict[str, object]) -> Study:
+    """Unless the settings name the structures to fit, they are the paper's four and any others that are simulated."""
+    structures = dict.fromkeys([*PAPER_STRUCTURES, *(name for each in scenarios for name in each.structures)])
+    return Study.checked(
+        "", {"scenarios": scenarios, "animals": animals, "settings": {"structures": list(structures)} | settings}
+    )
+
+
 def paper_scenarios(carry_over: CarryOverName = "separate", must_learn: bool = True) -> tuple[Scenario, ...]:
     """Table A.3: six cases at each of five sets of parameters."""
     return tuple(
@@ -97,12 +108,15 @@ def paper_scenarios(carry_over: CarryOverName = "separate", must_learn: bool = T
 
 def scenarios_like(record: Record, result: Result, settings: Settings) -> tuple[Scenario, ...]:
     """Animals like a fitted one, with its session lengths: on its timeline and, if that switches, without the switch."""
+    if result.unit != "session":
+        raise InputError("Animals can be simulated like a fit of whole sessions only. Fit again without blocks.")
     lead = result.lead
     lengths = per_session(record, record.path != OTHER).clip(1).astype(int).tolist()
     timelines = dict.fromkeys([tuple(lead.timeline), (lead.timeline[-1],) * len(lengths)])
     return tuple(
         Scenario(
             structures=tuple(dict.fromkeys(timeline)),
+            maze=record.maze,
             parameters=lead.estimates,
             session_lengths=tuple(lengths),
             timeline=timeline,
@@ -122,14 +136,14 @@ def run_trial(study: Study, index: int, progress: Progress = quietly) -> Trial:
         return Trial(case=scenario.case)
     result = fit_timeline(record, settings, part_of(progress, 0, 2))
     switch = None if settings.timeline_only else check_switch(record, settings, result, part_of(progress, 1, 2))
-    truth = list(record.true_timeline or ())
+    truth = list(in_blocks(record, settings.block_episodes).true_timeline or ())
     return Trial(
         case=scenario.case,
         true_timeline=truth,
         timeline=result.lead.timeline,
         confidence=[max(row) for row in result.lead.posterior],
         errors={
-            f"{structure} {name}": value - scenario.parameters[structure][name]
+            f"{structure} {name}": value - scenario.values[structure].get(name, scenario.reward_size)
             for structure in dict.fromkeys(truth)
             for name, value in (result.lead.parameters.get(structure) or {}).items()
         },

@@ -42,12 +42,5 @@ def replicate(record: Record, settings: Settings, result: Result, progress: Prog
 def _plan_like(record: Record) -> Record:
     """The model makes no `other` paths, so simulated animals skip them; rates are over the real number of paths."""
     scored = record.path != OTHER
-    seconds = record.seconds[scored]
-    return replace(
-        record,
-        bounds=np.concatenate([[0], per_session(record, scored).cumsum()]).astype(np.int64),
-        start=record.start[scored],
-        path=record.path[scored],
-        reward=record.reward[scored],
-        seconds=np.where(seconds > 0, seconds, np.median(seconds[seconds > 0])),
-    )
+    plan = record.with_rows(scored, np.append(0, per_session(record, scored).cumsum()).astype(np.int64))
+    return replace(plan, seconds=np.where(plan.seconds > 0, plan.seconds, np.median(plan.seconds[plan.seconds > 0])))

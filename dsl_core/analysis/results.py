@@ -7,6 +7,8 @@ from dsl_core.learning.carry_over import CarryOverName
 from dsl_core.records.record import SessionName
 from dsl_core.values import Value
 
+CONFIDENT = 0.9
+
 
 class LastingSwitch(Value):
     """The first session of the timeline's final unbroken run, among timelines that switch at all."""
@@ -23,6 +25,8 @@ class Explanation(Value):
     log_likelihood: float  # summed over timelines
     timeline: list[str]  # the most probable structure in each session
     posterior: list[list[float]]  # [session][structure]
+    map_posterior: dict[str, list[float]]  # for each map, its probability in each session, whatever the rule
+    rule_posterior: dict[str, list[float]]
     parameters: dict[str, dict[str, float] | None]  # None: not determined by the data
     estimates: NamedParameters  # where the search ended, determined or not; reproduces this result as --parameters
     preferences: dict[str, float]  # fixed path preferences, if they were fitted
@@ -86,11 +90,27 @@ class Replicas(Value):
     bands: dict[str, Band]  # "success", and each charted error
 
 
+class Definition(Value):
+    """The fit under another definition of an episode."""
+
+    name: str  # where episodes end
+    log_likelihood: float
+    timeline: list[str]
+    map_changes: list[SessionName]  # where a map had a probability of 0.9 or more, and here has less than a half
+    rule_changes: list[SessionName]
+
+
+class Episodes(Value):
+    definitions: list[Definition]
+
+
 class Result(Value):
     """One animal. The checks are None until they have run."""
 
     subject: str
     sessions: list[SessionName]
+    unit: str  # "session", or "block" if `sessions` numbers blocks of episodes
+    block_sessions: list[SessionName]  # for each block, the session that it is part of
     structures: list[str]
     best: CarryOverName
     fits: dict[CarryOverName, Fit]
@@ -101,6 +121,7 @@ class Result(Value):
     intervals: Intervals | None = None
     prediction: Prediction | None = None
     replicas: Replicas | None = None
+    episodes: Episodes | None = None
 
     @property
     def lead(self) -> Fit:

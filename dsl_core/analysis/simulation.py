@@ -1,5 +1,6 @@
 """Simulated animals, from a description of how they learn."""
 
+from dataclasses import replace
 from typing import Annotated, Self
 
 import numpy as np
@@ -7,9 +8,10 @@ from pydantic import Field, model_validator
 
 from dsl_core.analysis import published
 from dsl_core.analysis.behaviour import per_session
-from dsl_core.analysis.settings import REWARD_SIZE, NamedParameters, ordered
+from dsl_core.analysis.settings import REWARD_SIZE, NamedParameters, filled_rows
+from dsl_core.arrays import FloatArray
 from dsl_core.errors import InputError, suggest
-from dsl_core.inference.model import rule_rows
+from dsl_core.inference.model import REWARD, free_parameters
 from dsl_core.learning.agent import Agent
 from dsl_core.learning.carry_over import CarryOverName, RunawayError, simulate_record
 from dsl_core.learning.structures import structure_named
@@ -34,8 +36,9 @@ class Scenario(Value):
     second; later ones use the second. A `timeline`, with a structure for every session, overrides that.
     """
 
+    maze: Maze = Field(default_factory=lambda: builtin_maze("t-maze"))
     structures: tuple[str, ...] = Field(default=("coaca-place", "drl-origin"), min_length=1)
-    parameters: NamedParameters = published.PARAMETERS["rat1"]
+    parameters: NamedParameters = {}  # a structure that is left out gets `usual_parameters`
     session_lengths: tuple[Annotated[int, Field(ge=1)], ...] = Field(
         default=published.SESSION_LENGTHS, min_length=1, max_length=MAX_SESSIONS
     )
@@ -49,7 +52,7 @@ class Scenario(Value):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.rule_values()
+        self.rules()
         if self.timeline is None and len(self.structures) > 2:
             raise InputError("give one or two structures, or a timeline.")
         if self.timeline and (
@@ -63,18 +66,28 @@ class Scenario(Value):
         return self
 
     @property
-    def maze(self) -> Maze:
-        return builtin_maze("t-maze")
-
-    @property
     def case(self) -> str:
         return " → ".join(self.structures) if len(self.structures) > 1 else f"{self.structures[0]} alone"
 
-    def rule_values(self) -> list[list[float]]:
-        wanted = {name: structure_named(name).rule.parameters for name in self.structures}
-        if len(wanted) < len(self.structures):
+    @property
+    def values(self) -> NamedParameters:
+        return {name: self.parameters.get(name) or usual_parameters(name) for name in self.structures}
+
+    def rules(self) -> FloatArray:
+        """A structure's own `reward_size`, as a fit may give, takes the place of the scenario's."""
+        if len(self.values) < len(self.structures):
             raise InputError("the structures must differ.")
-        return ordered(self.parameters, wanted)
+        for name in self.parameters.keys() - {"crp", "sticky"}:
+            structure_named(name)
+        structures = [structure_named(name) for name in self.structures]
+        free = [free_parameters(each, REWARD.name in self.values[each.name]) for each in structures]
+        return filled_rows(structures, free, self.values, self.reward_size)
+
+
+def usual_parameters(structure: str) -> dict[str, float]:
+    """Those published for the paper's rat1, or else the rule's typical ones."""
+    typical = {each.name: each.typical for each in structure_named(structure).rule.parameters}
+    return published.PARAMETERS["rat1"].get(structure, typical)
 
 
 def simulate(scenario: Scenario, seed: int = 0, animal: int = 0, name: str | None = None) -> Record:
@@ -110,22 +123,17 @@ def _draw(scenario: Scenario, subject: str, rng: np.random.Generator) -> Record:
         timeline = np.where(is_early, 0, len(scenario.structures) - 1)
     seconds = (scenario.leg_seconds * rng.lognormal(0, TIME_SPREAD, (rows, maze.most_legs))).round(3)
     starts, bounds = rng.integers(len(maze.sites), size=rows), np.cumsum([0, *lengths])
+    blank = (np.full(rows, OTHER), np.zeros(rows), seconds, np.full(rows, np.nan))
     plan = Record(
-        subject,
-        maze,
-        tuple(numbers.tolist()),
-        bounds,
-        starts,
-        np.full(rows, OTHER),
-        np.zeros(rows),
-        seconds,
-        (SIMULATED,),
+        subject, maze, tuple(numbers.tolist()), bounds, starts, *blank, (SIMULATED,), {"simulated_as": scenario.case}
     )
     structures = [structure_named(name) for name in scenario.structures]
     preferences = np.array([scenario.preferences.get(name, 0.0) for name in maze.preferences])
-    parameters = rule_rows(structures, scenario.rule_values(), scenario.reward_size)
+    parameters = scenario.rules()
     agents = [Agent(maze, structure, row, preferences) for structure, row in zip(structures, parameters, strict=True)]
-    return simulate_record(plan, agents, timeline, scenario.carry_over, rng)
+    record = simulate_record(plan, agents, timeline, scenario.carry_over, rng)
+    elapsed = np.append(0, record.seconds.sum(axis=1).cumsum())
+    return replace(record, clock=elapsed[:-1] - elapsed[bounds[record.session_of_row]])
 
 
 def example_scenarios() -> list[Scenario]:

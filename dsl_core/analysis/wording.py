@@ -1,15 +1,15 @@
 """Results in plain sentences, the same on a page and on the command line."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from dsl_core.analysis.behaviour import Behaviour
 from dsl_core.analysis.prediction import CHANCE, FIXED, MODEL, WSLS
 from dsl_core.analysis.proportions import Share
-from dsl_core.analysis.recovery import CONFIDENT, Recovery
-from dsl_core.analysis.results import Explanation, Fit, Interval, Prediction, Replicas, Result
+from dsl_core.analysis.recovery import Recovery
+from dsl_core.analysis.results import CONFIDENT, Explanation, Fit, Interval, Prediction, Replicas, Result
 from dsl_core.learning.structures import structure_named
 from dsl_core.records.record import SessionName
 
@@ -43,24 +43,19 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def percent(share: float) -> str:
-    """Never rounds to a certainty."""
-    return "over 99%" if 0.995 <= share < 1 else "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
 def with_interval(share: Share) -> str:
     return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"
 
 
-def spans(sessions: Sequence[SessionName], chosen: Sequence[bool]) -> str:
+def spans(sessions: Sequence[SessionName], chosen: Sequence[bool], unit: str = "session") -> str:
     """Such as "sessions 1 and 6 to 8"."""
     runs = [
         [name for name, _ in run] for kept, run in groupby(zip(sessions, chosen, strict=True), lambda x: x[1]) if kept
     ]
     if len(runs) > MOST_SPANS:
-        return f"{sum(chosen)} sessions between {runs[0][0]} and {runs[-1][-1]}"
+        return f"{sum(chosen)} {unit}s between {runs[0][0]} and {runs[-1][-1]}"
     words = [word for run in runs for word in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))]
-    return f"{'session' if sum(chosen) == 1 else 'sessions'} {listed(words)}"
+    return f"{unit}{'s' * (sum(chosen) > 1)} {listed(words)}"
 
 
 def strategy(name: str) -> str:
@@ -68,34 +63,56 @@ def strategy(name: str) -> str:
     return f"{structure.rule.plain} and {structure.map.plain} ({name})"
 
 
-def timeline_in_brief(sessions: Sequence[SessionName], timeline: Sequence[str]) -> str:
+def timeline_in_brief(sessions: Sequence[SessionName], timeline: Sequence[str], unit: str = "session") -> str:
     *minor, main = sorted(dict.fromkeys(timeline), key=timeline.count)
-    others = [f"{name} in {spans(sessions, [each == name for each in timeline])}" for name in minor]
+    others = [f"{name} in {spans(sessions, [each == name for each in timeline], unit)}" for name in minor]
     return f"{', '.join(others)}; otherwise {main}" if others else f"{main} throughout"
+
+
+def named_spans(result: Result, names: Collection[SessionName]) -> str:
+    return spans(result.sessions, [each in names for each in result.sessions], result.unit)
 
 
 def story(result: Result) -> list[str]:
     """What the leading fit says."""
-    lead, sessions = result.lead, result.sessions
+    lead, sessions, unit = result.lead, result.sessions, result.unit
     if max(map(max, lead.posterior)) < UNCLEAR:
-        return [
-            f"The data cannot tell which strategy {result.subject} used: none reaches {UNCLEAR:.0%} in any session."
-        ]
+        return [f"The data cannot tell which strategy {result.subject} used: none reaches {UNCLEAR:.0%} in any {unit}."]
     sentences = []
     for name in dict.fromkeys(lead.timeline):
-        where = spans(sessions, [each == name for each in lead.timeline]) if lead.switches else "every session"
+        where = spans(sessions, [each == name for each in lead.timeline], unit) if lead.switches else f"every {unit}"
         sentences.append(f"In {where}, the best match for {result.subject} is a learner that {strategy(name)}.")
     if any(unsure := [max(row) < CONFIDENT for row in lead.posterior]):
-        sentences.append(f"The best match has a probability below 90% in {spans(sessions, unsure)}.")
+        sentences.append(f"The best match has a probability below 90% in {spans(sessions, unsure, unit)}.")
     if switch := lead.lasting_switch:
         opening = "The lasting switch came" if result.switch_supported else "If it did switch, the lasting switch came"
         interval = (
-            f"sessions {switch.earliest} to {switch.latest}"
+            f"{unit}s {switch.earliest} to {switch.latest}"
             if switch.earliest != switch.latest
-            else "that session alone"
+            else f"that {unit} alone"
         )
-        sentences.append(f"{opening} at session {switch.session} (95% interval: {interval}).")
+        within = (
+            f", in session {result.block_sessions[sessions.index(switch.session)]}" if result.block_sessions else ""
+        )
+        sentences.append(f"{opening} at {unit} {switch.session}{within} (95% interval: {interval}).")
     return sentences
+
+
+def episodes_verdict(result: Result) -> Verdict | None:
+    if not result.episodes or not result.episodes.definitions:
+        return None
+    others = result.episodes.definitions
+    changes = {
+        "map": {session for each in others for session in each.map_changes},
+        "learning rule": {session for each in others for session in each.rule_changes},
+    }
+    opening = f"Where an episode ends is a modelling choice. Also tried: {'; '.join(each.name for each in others)}."
+    if overturned := [f"the {part} in {named_spans(result, where)}" for part, where in changes.items() if where]:
+        detail = f"{opening} That overturns {', and '.join(overturned)}."
+        return Verdict("caution", "Part of this depends on how an episode is defined", detail)
+    return Verdict(
+        "good", "It survives other definitions of an episode", f"{opening} No confident map or rule changes."
+    )
 
 
 def convergence(result: Result) -> list[str]:
@@ -144,7 +161,7 @@ def carry_over_sentence(result: Result) -> str | None:
     other = next(name for name in result.fits if name != result.best)
     if not result.disagreements:
         return f"The timeline is the same whether {CARRY_OVERS['shared']} or {CARRY_OVERS['separate']}."
-    where = spans(result.sessions, [session in set(result.disagreements) for session in result.sessions])
+    where = named_spans(result, set(result.disagreements))
     behind = max(result.lead.log_likelihood - result.fits[other].log_likelihood, 0)
     return (
         f"This assumes that {CARRY_OVERS[result.best]} ({result.best}). If instead {CARRY_OVERS[other]} ({other}), "
@@ -157,7 +174,7 @@ def carry_over_sentence(result: Result) -> str | None:
 def rival_sentence(result: Result, name: str, fit: Fit, rival: Explanation) -> str:
     return (
         f"Under {name}, another explanation fits nearly as well ({fit.log_likelihood - rival.log_likelihood:.1f} lower): "
-        f"{timeline_in_brief(result.sessions, rival.timeline)}."
+        f"{timeline_in_brief(result.sessions, rival.timeline, result.unit)}."
     )
 
 
@@ -166,7 +183,7 @@ def rival_sentences(result: Result) -> list[str]:
     return [*filter(None, [carry_over_sentence(result)]), *rivals]
 
 
-def prediction_verdict(prediction: Prediction) -> Verdict:
+def prediction_verdict(prediction: Prediction, unit: str = "session") -> Verdict:
     loss = prediction.loss
     if not loss:
         return Verdict(
@@ -174,23 +191,23 @@ def prediction_verdict(prediction: Prediction) -> Verdict:
         )
     rival = min((FIXED, WSLS, CHANCE), key=loss.__getitem__)
     detail = (
-        f"Fitted to the first {counted(prediction.fitted_sessions, 'session')}, the model gave the animal's later "
+        f"Fitted to the first {counted(prediction.fitted_sessions, unit)}, the model gave the animal's later "
         f"choices a typical probability of {math.exp(-loss[MODEL]):.1%}. The best simple rival, {rival}, gave "
         f"{math.exp(-loss[rival]):.1%}."
     )
     if abs(loss[MODEL] - loss[rival]) < SAME_LOSS:
-        return Verdict("neutral", "It predicts later sessions about as well as a simple rule", detail)
+        return Verdict("neutral", "It predicts later choices about as well as a simple rule", detail)
     if loss[MODEL] < loss[rival]:
-        return Verdict("good", "It predicts later sessions better than simple rules", detail)
-    return Verdict("caution", "A simple rule predicts later sessions better", detail)
+        return Verdict("good", "It predicts later choices better than simple rules", detail)
+    return Verdict("caution", "A simple rule predicts later choices better", detail)
 
 
-def replicas_verdict(replicas: Replicas) -> Verdict:
+def replicas_verdict(replicas: Replicas, unit: str = "session") -> Verdict:
     if not replicas.bands:
         return Verdict(
             "caution", "Animals cannot be simulated from this fit", "Learning is unstable at its parameters."
         )
-    shares = [f"{band.inside:.0%} of sessions for {curve_name(name).lower()}" for name, band in replicas.bands.items()]
+    shares = [f"{band.inside:.0%} of {unit}s for {curve_name(name).lower()}" for name, band in replicas.bands.items()]
     detail = (
         f"The band of {replicas.animals} animals simulated from the fit holds the measured curve in {listed(shares)}. "
         "A faithful model would hold about 90%."
@@ -201,7 +218,9 @@ def replicas_verdict(replicas: Replicas) -> Verdict:
 
 
 def curve_name(name: str) -> str:
-    return "Success rate" if name == "success" else f"{name.replace('_', ' ').capitalize()} errors"
+    return (
+        "Success rate" if name == "success" else f"{name.replace('_', ' ').removesuffix(' error').capitalize()} errors"
+    )
 
 
 def estimate_cells(value: float | None, interval: Interval | None) -> tuple[str, str]:
@@ -222,8 +241,9 @@ def summary(result: Result) -> list[str]:
     """A result in plain sentences, with any doubt about convergence first."""
     verdicts = [
         switch_verdict(result),
-        result.replicas and replicas_verdict(result.replicas),
-        result.prediction and prediction_verdict(result.prediction),
+        episodes_verdict(result),
+        result.replicas and replicas_verdict(result.replicas, result.unit),
+        result.prediction and prediction_verdict(result.prediction, result.unit),
     ]
     checks = [f"{verdict.headline}. {verdict.detail}" for verdict in verdicts if verdict]
     untested = ["Whether a switch is supported was not tested."] if result.lead.switches and not result.switch else []
@@ -232,7 +252,7 @@ def summary(result: Result) -> list[str]:
 
 def early_errors_sentence(behaviour: Behaviour) -> str:
     if behaviour.early_errors_p is None:
-        return "No such errors"
+        return "Nothing to compare"
     if behaviour.has_few_early_errors:
         return "Too few errors to tell"
     p = "p < 2.2e-16" if behaviour.early_errors_p < 2.2e-16 else f"p = {behaviour.early_errors_p:.2g}"

@@ -47,6 +47,11 @@ class Lattice(NamedTuple):
     cursor: IntArray  # [structure]: room for merging
 
 
+def is_countable(session_count: int, prior: Transitions) -> bool:
+    """Whether a vector of counts fits in a key."""
+    return prior.pull * session_count.bit_length() * prior.base.shape[1] < 63
+
+
 class ExactPass:
     def __init__(self, session_count: int, prior: Transitions) -> None:
         contexts, structures = prior.base.shape

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from dsl_core.learning.structures import Structure
 from dsl_core.values import Value
 
 PREFERENCE = Parameter("preference", "fixed pull of a leg", low=-8.0, high=8.0)
+REWARD = Parameter("reward_size", "size of a reward", low=0.1, high=50.0, power=2)
 
 
 class Search(Value):
@@ -37,6 +39,12 @@ class Parameters(NamedTuple):
         return self._replace(rules=rules)
 
 
+def free_parameters(structure: Structure, fits_reward_size: bool) -> dict[int, Parameter]:
+    """By their columns in the structure's row."""
+    own = dict(enumerate(structure.rule.parameters))
+    return own | {-1: REWARD} if fits_reward_size and structure.rule.scales_with_reward else own
+
+
 def rule_rows(structures: Sequence[Structure], values: Sequence[Sequence[float]], reward_size: float) -> FloatArray:
     rows = np.zeros((len(structures), 1 + max(len(structure.rule.parameters) for structure in structures)))
     for row, own in zip(rows, values, strict=True):
@@ -51,6 +59,7 @@ class Model:
     reward_size: float
     preference_count: int  # how many path preferences the maze has
     fits_preferences: bool = False
+    fits_reward_size: bool = False
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -59,18 +68,22 @@ class Model:
     def allows(self, timeline: IntArray) -> bool:
         return bool(np.isfinite(log_priors(self.prior.at(0.5), timeline[None].astype(np.int8))[0]))
 
+    @cached_property
+    def _free(self) -> list[dict[int, Parameter]]:
+        return [free_parameters(structure, self.fits_reward_size) for structure in self.learners.structures]
+
     def free(self, structure: int) -> tuple[Parameter, ...]:
-        return self.learners.structures[structure].rule.parameters
+        return tuple(self._free[structure].values())
 
     def row_at(self, structure: int, position: list[float], like: FloatArray) -> FloatArray:
         """A structure's parameters at a position in the unit cube."""
         row = like.copy()
-        for index, parameter in enumerate(self.free(structure)):
-            row[index] = parameter.at(position[index])
+        for (column, parameter), at in zip(self._free[structure].items(), position, strict=False):
+            row[column] = parameter.at(at)
         return row
 
     def position_of(self, structure: int, row: FloatArray) -> list[float]:
-        return [parameter.position(float(row[index])) for index, parameter in enumerate(self.free(structure))]
+        return [parameter.position(float(row[column])) for column, parameter in self._free[structure].items()]
 
     def first_guess(self) -> Parameters:
         structures = self.learners.structures

@@ -27,15 +27,20 @@ class Transitions(NamedTuple):
 
 @dataclass(frozen=True)
 class Prior:
-    """A restaurant process with one parameter, its concentration."""
+    """A prior with one parameter, in which `base` is linear."""
 
     name: str  # the parameter's heading in files
     parameter: Parameter
     following: IntArray
-    shares: FloatArray  # [context, structure]: how the concentration is divided
+    slope: FloatArray  # [context, structure]
+    intercept: FloatArray | float = 0.0
+    pull: int = 1
 
     def at(self, value: float) -> Transitions:
-        return Transitions(self.following, self.shares * value, 1, value)
+        return Transitions(self.following, self.intercept + self.slope * value, self.pull, value if self.pull else 1.0)
+
+
+CONCENTRATION = Parameter("alpha", "readiness to switch", high=5.0, power=2)
 
 
 def paper_prior(knows_origin: BoolArray) -> Prior:
@@ -47,7 +52,21 @@ def paper_prior(knows_origin: BoolArray) -> Prior:
     sharing = np.where(closed, used, ~used)
     following = np.where(closed & ~used, FORBIDDEN, contexts | bits)
     shares = sharing / np.maximum(sharing.sum(axis=1, keepdims=True), 1)
-    return Prior("crp", Parameter("alpha", "readiness to switch", high=5.0, power=2), following, shares)
+    return Prior("crp", CONCENTRATION, following, shares)
+
+
+def restaurant_prior(count: int) -> Prior:
+    """The plain restaurant process on a fixed menu: every structure always has an equal share of the concentration."""
+    return Prior("crp", CONCENTRATION, np.zeros((1, count), np.int64), np.full((1, count), 1 / count))
+
+
+def sticky_prior(count: int) -> Prior:
+    """Keep the last structure, or with some chance draw again from them all. The context is that structure, from 1."""
+    last = np.vstack([np.full(count, 1 / count), np.eye(count)])
+    following = np.tile(np.arange(1, count + 1), (count + 1, 1))
+    return Prior(
+        "sticky", Parameter("redraw", "readiness to switch", power=2), following, 1 / count - last, last, pull=0
+    )
 
 
 @helper

@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dsl_core.arrays import BoolArray, FloatArray, IntArray
+from dsl_core.errors import InputError
 from dsl_core.inference.prior import Transitions, log_prior
 from dsl_core.jit import helper, kernel
 from dsl_core.learning.learners import Arrays, replay
 
 TREE_BYTES = 24_000_000  # a full tree is cleared and grows again
+MAX_TREE_BYTES = 4_000_000_000  # reserved for the worst case; particles mostly coincide, so little is touched
 NO_NODE = -1
 
 
@@ -30,18 +32,42 @@ class Tree(NamedTuple):
     size: IntArray  # one number: the nodes in use
     nodes: IntArray  # [structure]: room for a walk down the tree
     counts: IntArray  # [structure]: room for the prior
+    table_rows: int  # above 0, nothing is replayed: `score` holds a sessions-by-structures table after the roots
 
 
 def new_tree(arrays: Arrays, parameters: FloatArray, at_least: int) -> Tree:
     """`at_least` is the most nodes that one operation may add."""
-    structures, width = len(parameters), int(arrays.memory_size.max())
-    size = structures + max(at_least, TREE_BYTES // (8 * width + 20))
+    width = int(arrays.memory_size.max())
+    if 8 * width * at_least > MAX_TREE_BYTES:
+        raise InputError(
+            "These structures need too much memory to learn separately in this maze. "
+            "Choose the shared carry-over, fewer particles or a smaller map."
+        )
+    return _allocate(parameters, max(at_least, TREE_BYTES // (8 * width + 20)), width, 0)
+
+
+def table_tree(parameters: FloatArray, session_count: int) -> Tree:
+    """For sampling under `shared`, where a session's likelihood does not depend on the timeline."""
+    return _allocate(parameters, session_count * len(parameters), 0, session_count)
+
+
+def _allocate(parameters: FloatArray, room: int, width: int, table_rows: int) -> Tree:
+    size = len(parameters) + room
     memory = np.empty((size, width))
-    memory[:structures] = 0.0
+    memory[: len(parameters)] = 0.0
     session, child, sibling = (np.empty(size, np.int32) for _ in range(3))
-    nodes, counts = np.empty((2, structures), np.int64)
+    nodes, counts = np.empty((2, len(parameters)), np.int64)
     tree = Tree(
-        parameters.copy(), memory, np.empty(size), session, child, sibling, np.zeros(1, np.int64), nodes, counts
+        parameters.copy(),
+        memory,
+        np.empty(size),
+        session,
+        child,
+        sibling,
+        np.zeros(1, np.int64),
+        nodes,
+        counts,
+        table_rows,
     )
     clear(tree)
     return tree
@@ -76,6 +102,8 @@ def _grow(arrays: Arrays, tree: Tree, structure: int, node: int, session: int) -
 @helper
 def advance(arrays: Arrays, tree: Tree, structure: int, node: int, session: int) -> int:
     """The node reached by giving one more session to the structure at `node`."""
+    if tree.table_rows:
+        return (session + 1) * len(tree.parameters) + structure
     child = np.int64(tree.child[node])
     while child != NO_NODE and tree.session[child] != session:
         child = np.int64(tree.sibling[child])

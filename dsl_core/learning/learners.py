@@ -21,6 +21,8 @@ class Arrays(NamedTuple):
     address: IntArray  # [structure]: its compiled rule
     memory_size: IntArray  # [structure]
     map: IntArray  # [structure]: the index of its map in the arrays below
+    states: IntArray  # [map]: how many it has
+    closing: IntArray  # [session]: its number; for a block, that of the session which ends with it, or 0
     steps: RowArray  # [map, step]
     bounds: IntArray  # [map, session + 1]
     options: RowArray  # [map, state, option]
@@ -51,8 +53,15 @@ class Learners:
         maps = [kinds.index(structure.map) for structure in structures]
         self.arrays = Arrays(
             np.array([structure.rule.compiled.address for structure in structures]),
-            np.array([s.rule.memory_size(tables[at].value_count) for s, at in zip(structures, maps, strict=True)]),
+            np.array(
+                [
+                    s.rule.memory_size(tables[at].value_count, len(tables[at].options))
+                    for s, at in zip(structures, maps, strict=True)
+                ]
+            ),
             np.array(maps),
+            np.array([len(table.options) for table in tables]),
+            record.closings,
             steps,
             bounds,
             options,
@@ -82,9 +91,9 @@ def replay(arrays: Arrays, structure: int, session: int, parameters: FloatArray,
     """Learn from one session, changing `memory`, and return the session's log-likelihood."""
     at = arrays.map[structure]
     steps, first, end = arrays.steps[at], arrays.bounds[at, session], arrays.bounds[at, session + 1]
-    own = memory[: arrays.memory_size[structure]]
+    own, options = memory[: arrays.memory_size[structure]], arrays.options[at, : arrays.states[at]]
     learn_at(
-        arrays.address[structure], (steps, first, end, session + 1, arrays.options[at], parameters, own, arrays.seen)
+        arrays.address[structure], (steps, first, end, arrays.closing[session], options, parameters, own, arrays.seen)
     )
     return score_choices(steps, first, end, arrays.bias[at], arrays.seen)
 

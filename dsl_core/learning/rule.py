@@ -34,6 +34,7 @@ class Parameter:
     low: float = 1e-6
     high: float = 1.0
     power: float = 1.0  # above 1, searches look more closely at small values
+    typical: float = 0.5  # where a simulation starts, unless the paper gives a value
 
     def at(self, position: float) -> float:
         """The value at a position from 0 to 1 along the range."""
@@ -49,8 +50,9 @@ class Rule:
     plain: str
     parameters: tuple[Parameter, ...]
     learn: Learn  # a plain function that numba can compile; SIGNATURE describes its arguments
-    memory_size: Callable[[int], int] = int  # from the number of values in the map
+    memory_size: Callable[[int, int], int] = lambda values, states: values
     runaway: float = float("inf")  # a value beyond this means that learning has become unstable
+    scales_with_reward: bool = False  # True if the reward size is more than another name for one of its parameters
 
     @cached_property
     def compiled(self) -> Any:
@@ -62,6 +64,12 @@ def look(options: RowArray, state: int, memory: FloatArray, seen: FloatArray, co
     """Note the values on offer as the animal chooses. A rule calls this for each step, before it learns from it."""
     for option in range(options.shape[1]):
         seen[option, column] = memory[options[state, option].value]
+
+
+@helper
+def note_error(seen: FloatArray, column: int, error: float) -> None:
+    """Note the step's prediction error, if the rule has one."""
+    seen[-1, column] = error
 
 
 @helper

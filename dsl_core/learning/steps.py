@@ -7,7 +7,7 @@ import numpy as np
 
 from dsl_core.arrays import FloatArray, IntArray, RowArray
 from dsl_core.jit import helper, kernel
-from dsl_core.mazes.maps import NONE, Map
+from dsl_core.mazes.maps import NONE, Map, Moves
 from dsl_core.records.record import OTHER, Record
 
 DISCOUNT_PER_SECOND = 0.1
@@ -34,16 +34,17 @@ class Walk(NamedTuple):
     bounds: IntArray  # session i is steps bounds[i] to bounds[i + 1]
 
 
-def walk(record: Record, table: Map) -> Walk:
-    steps = np.empty(record.seconds.size, STEP)
-    bounds = np.zeros_like(record.bounds)
-    _walk(table, record.bounds, record.start, record.path, record.reward, record.seconds, steps, bounds)
+def walk(record: Record, table: Map, session_count: int | None = None) -> Walk:
+    """All sessions, or the first few."""
+    rows = record.bounds if session_count is None else record.bounds[: session_count + 1]
+    steps, bounds = np.empty(record.seconds[: rows[-1]].size, STEP), np.zeros_like(rows)
+    _walk(table.moves, rows, record.closings, record.start, record.path, record.reward, record.seconds, steps, bounds)
     return Walk(steps[: bounds[-1]], bounds)
 
 
 @helper
 def write_step(
-    steps: RowArray, index: int, opens_session: bool, table: Map, state: int, option: int, seconds: FloatArray
+    steps: RowArray, index: int, opens_session: bool, table: Moves, state: int, option: int, seconds: FloatArray
 ) -> None:
     """Write a choice as if its path went on. `seconds` holds the time of each leg of that path."""
     step, chosen = steps[index], table.options[state, option]
@@ -58,15 +59,16 @@ def write_step(
 
 
 @helper
-def closes_episode(table: Map, home: int, start: int, arrival: int) -> bool:
+def closes_episode(table: Moves, home: int, start: int, arrival: int) -> bool:
     """`arrival` is NONE at the end of a session."""
     return arrival == NONE or (arrival != start and table.ends_episode[home, arrival])
 
 
 @kernel
 def _walk(
-    table: Map,
+    table: Moves,
     rows: IntArray,
+    closing: IntArray,
     start: IntArray,
     path: IntArray,
     reward: FloatArray,
@@ -74,19 +76,23 @@ def _walk(
     steps: RowArray,
     bounds: IntArray,
 ) -> None:
-    count = 0
+    count, opened, home, state = 0, 0, NONE, NONE
     for session in range(len(rows) - 1):
         first, end = rows[session], rows[session + 1]
-        state = start[first] if first < end else NONE
+        if session == 0 or closing[session - 1]:
+            opened, home = count, NONE
         for row in range(first, end):
-            arrival = start[row + 1] if row + 1 < end else NONE
-            closes = closes_episode(table, start[first], start[row], arrival)
+            if home == NONE:
+                home = state = start[row]
+            goes_on = row + 1 < end or (not closing[session] and end < len(start))
+            arrival = start[row + 1] if goes_on else NONE
+            closes = closes_episode(table, home, start[row], arrival)
             if path[row] == OTHER:
                 state = arrival
             else:
                 while True:
                     option = table.towards[state, path[row]]
-                    write_step(steps, count, count == bounds[session], table, state, option, seconds[row])
+                    write_step(steps, count, count == opened, table, state, option, seconds[row])
                     step = steps[count]
                     state = step.ahead
                     count += 1
@@ -95,6 +101,6 @@ def _walk(
                 if arrival != table.path_ends[path[row]]:  # the log skips something
                     state = arrival
                 step.reward, step.ahead = reward[row], NONE if closes else state
-            if closes and count > bounds[session]:
+            if closes and count > opened:
                 steps[count - 1].ends_episode = True
         bounds[session + 1] = count

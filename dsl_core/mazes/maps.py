@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dsl_core.arrays import BoolArray, IntArray, RowArray
+from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 
 NONE = -1
+MAX_STATES = 5_000
 OPTION = np.dtype(
     [
         ("value", np.uint32),  # the value it reads
@@ -29,6 +31,7 @@ class MapKind:
     name: str
     plain: str  # for people who do not know the paper
     origins: int  # how many of the reward sites it has left the animal keeps in mind
+    whole_paths: bool = False
 
 
 MAPS = {
@@ -36,28 +39,43 @@ MAPS = {
     for kind in (
         MapKind("place", "ignores where it came from", origins=0),
         MapKind("origin", "remembers where it came from", origins=1),
+        MapKind("two-origins", "remembers the last two places it came from", origins=2),
+        MapKind("path", "chooses whole paths at once", origins=0, whole_paths=True),
     )
 }
 
 
-class Map(NamedTuple):
-    """State i, for each site i, is standing at that site with nothing in mind."""
+class Moves(NamedTuple):
+    """The part of a map that kernels walk. State i, for each site i, is standing there with nothing in mind."""
 
     options: RowArray  # [state, option] of OPTION
     towards: IntArray  # [state, path]: the option that goes on along that path
     path_ends: IntArray  # [path]: the site it reaches
     ends_episode: BoolArray  # [the session's first site, site reached]
+
+
+@dataclass(frozen=True)
+class Map:
+    moves: Moves
     preferences: IntArray  # [state, option, preference]: how often the option takes a leg with that preference
+    option_names: list[list[str]]  # [state][option]: the places it passes
+
+    @property
+    def options(self) -> RowArray:
+        return self.moves.options
 
     @property
     def value_count(self) -> int:
         return int(self.options["value"].max()) + 1
 
 
+Legs = tuple[int, ...]
+
+
 class State(NamedTuple):
     earlier: tuple[int, ...]  # sites left before this one, the latest last
     site: int
-    taken: tuple[int, ...]  # legs taken since
+    taken: Legs  # since that site
 
 
 @lru_cache(maxsize=64)
@@ -65,49 +83,53 @@ def map_of(maze: Maze, kind: MapKind) -> Map:
     # Where there are choices between sites, the first origin is the site that the present path left.
     # Where every choice is made at a site, it is the site before.
     depth = max(kind.origins - (maze.most_legs > 1), 0)
-    completed = {path.legs: index for index, path in enumerate(maze.paths)}
+    offers: dict[
+        tuple[int, Legs], dict[Legs, list[int]]
+    ] = {}  # at each point, the paths that each option goes on along
+    for index, path in enumerate(maze.paths):
+        span = len(path.legs) if kind.whole_paths else 1
+        for done in range(0, len(path.legs), span):
+            offers.setdefault((path.start, path.legs[:done]), {}).setdefault(path.legs[done : done + span], []).append(
+                index
+            )
     states = [State((), site, ()) for site in range(len(maze.sites))]
     numbers = {state: index for index, state in enumerate(states)}
     values: dict[Hashable, int] = {}
-    offers, rows = [], []
+    rows = []
     for state in states:
-        offer = [(leg,) for leg in maze.legs_after(state.taken, state.site)]
         row = []
-        for legs in offer:
-            taken = state.taken + legs
-            path = completed.get(taken, NONE)
+        for legs, (index, *_) in offers[state.site, state.taken].items():
+            taken, path = state.taken + legs, maze.paths[index]
             after = state._replace(taken=taken)
-            if path != NONE:
-                after = State((*state.earlier, state.site)[-depth:] if depth else (), maze.paths[path].end, ())
+            if taken == path.legs:
+                after = State((*state.earlier, state.site)[-depth:] if depth else (), path.end, ())
             if after not in numbers:
                 numbers[after] = len(states)
                 states.append(after)
             value = values.setdefault((state, legs) if kind.origins else legs, len(values))
-            row.append((value, numbers[after], path, len(state.taken), len(taken), True))
-        offers.append(offer)
+            row.append(
+                (value, numbers[after], index if taken == path.legs else NONE, len(state.taken), len(taken), True)
+            )
         rows.append(row)
-    return _tabulate(maze, states, offers, rows)
-
-
-def _tabulate(
-    maze: Maze,
-    states: list[State],
-    offers: list[list[tuple[int]]],
-    rows: list[list[tuple[int, int, int, int, int, bool]]],
-) -> Map:
+        if len(states) > MAX_STATES:
+            raise InputError(f"In this maze the {kind.name} map has more than {MAX_STATES:,} states. Leave it out.")
     width = max(map(len, rows))
     options = np.array([row + [(*row[0][:-1], False)] * (width - len(row)) for row in rows], OPTION)
-    paths_along: dict[tuple[int, ...], list[int]] = {}
-    for index, path in enumerate(maze.paths):
-        for length in range(1, len(path.legs) + 1):
-            paths_along.setdefault(path.legs[:length], []).append(index)
-    towards = np.full((len(states), len(maze.paths)), NONE)
-    preferences = np.zeros((len(states), width, len(maze.preferences)), np.int64)
-    for number, (state, offer) in enumerate(zip(states, offers, strict=True)):
-        for option, legs in enumerate(offer):
-            towards[number, paths_along[state.taken + legs]] = option
+    return _tabulate(maze, options, [offers[state.site, state.taken] for state in states])
+
+
+def _tabulate(maze: Maze, options: RowArray, offers: list[dict[Legs, list[int]]]) -> Map:
+    towards = np.full((len(options), len(maze.paths)), NONE, np.int16)
+    preferences = np.zeros((*options.shape, len(maze.preferences)), np.int64)
+    for state, offer in enumerate(offers):
+        for option, (legs, paths) in enumerate(offer.items()):
+            towards[state, paths] = option
             for name in filter(None, (maze.legs[leg].preference for leg in legs)):
-                preferences[number, option, maze.preferences.index(name)] += 1
+                preferences[state, option, maze.preferences.index(name)] += 1
+    routes = [leg.route for leg in maze.legs]
+    names = [
+        [" ".join(sum((routes[leg][1:] for leg in legs), routes[legs[0]][:1])) for legs in offer] for offer in offers
+    ]
     sites = range(len(maze.sites))
     ends_episode = np.array([[maze.ends_episode(home, site) for site in sites] for home in sites])
-    return Map(options, towards, np.array([path.end for path in maze.paths]), ends_episode, preferences)
+    return Map(Moves(options, towards, np.array([path.end for path in maze.paths]), ends_episode), preferences, names)

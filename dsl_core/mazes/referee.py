@@ -25,12 +25,12 @@ def referee_of(maze: Maze) -> Referee:
     states = {memories[0]: 0}
     outcome, following = [], []
     for memory in memories:
-        verdicts = [task.judge(memory, path.route) for path in maze.paths]
+        verdicts = [task.judge(memory, path.route, maze.sites) for path in maze.paths]
         for _, after in verdicts:
             if after not in states:
                 states[after] = len(memories)
                 memories.append(after)
         outcome.append([task.outcomes.index(name) for name, _ in verdicts])
         following.append([states[after] for _, after in verdicts])
-    pays = np.array([name in task.rewarded for name in task.outcomes])
+    pays = np.array([name in task.paying for name in task.outcomes])
     return Referee(np.array(outcome), pays[outcome], np.array(following))

@@ -1,7 +1,7 @@
 """Split a table's rows by animal and session, and put the sessions in order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from pathlib import PurePath
 from typing import NamedTuple
@@ -27,9 +27,10 @@ class Animal(NamedTuple):
     sessions: tuple[SessionName, ...]
     rows: IntArray  # indices into the table, session by session
     bounds: IntArray  # session i is rows[bounds[i]] to rows[bounds[i + 1]]
+    traits: dict[str, str]  # the other columns that hold one value throughout
 
 
-def animals_in(table: Table) -> Iterator[Animal]:
+def animals_in(table: Table, ours: Collection[str]) -> Iterator[Animal]:
     """A table with no `subject` column holds one animal, named after the file."""
     subjects = table.parsed("subject", _name, PurePath(table.file).stem[:MAX_NAME_LENGTH])
     sessions: list[SessionName] = table.parsed("session", _session, "")
@@ -49,7 +50,18 @@ def animals_in(table: Table) -> Iterator[Animal]:
             raise InputError(f"{table.file}: {subject} has {len(rows):,} sessions; the limit is {MAX_SESSIONS:,}.")
         names = _in_order(table, rows)
         bounds = np.cumsum([0, *(len(rows[name]) for name in names)])
-        yield Animal(subject, tuple(names), np.concatenate([rows[name] for name in names]), bounds)
+        own = [row for name in names for row in rows[name]]
+        others = {
+            name: {cells[row].strip() for row in own} - {""}
+            for name, cells in table.columns.items()
+            if name not in ours
+        }
+        traits = {
+            name: min(found)[:MAX_NAME_LENGTH]
+            for name, found in others.items()
+            if len({each.casefold() for each in found}) == 1
+        }
+        yield Animal(subject, tuple(names), np.array(own), bounds, traits)
 
 
 def _name(cell: str) -> str:

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import math
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -12,6 +10,7 @@ from typing import TypeVar
 import chardet
 
 from dsl_core.errors import InputError
+from dsl_core.names import tidy
 
 MAX_FILE_BYTES = 50_000_000
 MAX_ROWS = 2_000_000
@@ -20,33 +19,8 @@ MAX_TITLE_ROWS = 50
 PROBLEMS_SHOWN = 10
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
-YES_OR_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
 
 Parsed = TypeVar("Parsed")
-
-
-def tidy(label: str) -> str:
-    """A column's or a label's name, without regard to letter case, spacing and punctuation."""
-    return "_".join(re.findall(r"[^\W_]+", label.casefold()))
-
-
-def number(cell: str) -> float:
-    """NaN for an empty cell. A comma is a decimal comma: no count or time here reaches the thousands."""
-    if cell.casefold() in MISSING:
-        return math.nan
-    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", cell):
-        raise ValueError(f"'{cell[:40]}' is not a number.")
-    return float(cell.replace(",", "."))
-
-
-def yes_or_no(cell: str) -> float:
-    answer = YES_OR_NO.get(cell.casefold())
-    if answer is None and re.fullmatch(r"\+?[01]([.,]0*)?", cell):
-        answer = number(cell)
-    if answer is None:
-        raise ValueError(f"'{cell[:40]}' is not 1 or 0 (or yes or no)." if cell else "the cell is empty; write 1 or 0.")
-    return answer
 
 
 @dataclass
@@ -60,6 +34,13 @@ class Table:
 
     def complain(self, index: int, column: str, problem: str) -> None:
         self.problems.append((self.rows[index], f"column '{column}': {problem}"))
+
+    def require(self, columns: Sequence[str], layout: str) -> None:
+        for column in columns:
+            if column not in self.columns:
+                raise InputError(
+                    f"{self.file} has no column '{column}'. Its header has: {', '.join(self.columns)[:300]}. {layout}"
+                )
 
     def parsed(self, column: str, parse: Callable[[str], Parsed], stand_in: Parsed) -> list[Parsed]:
         """Each cell of a column through `parse`; `stand_in` where that raises ValueError or the column is absent."""
@@ -89,7 +70,7 @@ def too_large(file: str) -> str:
     return f"{file} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it by animal."
 
 
-def read_table(file: str, content: bytes, known: Collection[str]) -> Table:
+def read_table(file: str, content: bytes, known: Collection[str], fewest: int = 2) -> Table:
     """The header is the row, near the top, that names most of the `known` columns."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(too_large(file))
@@ -105,7 +86,7 @@ def read_table(file: str, content: bytes, known: Collection[str]) -> Table:
             for separator in SEPARATORS
             for above, row in enumerate(islice(_rows(text[:100_000], separator), MAX_TITLE_ROWS + 1))
         )
-        if named < 2:
+        if named < fewest:
             raise InputError(f"{file} has no header row. Its columns should be named: {', '.join(known)}.")
         return _below_header(file, list(islice(_rows(text, separator), -above, MAX_ROWS + 2 - above)), 1 - above, known)
     except csv.Error as error:

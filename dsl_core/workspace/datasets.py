@@ -13,12 +13,10 @@ import numpy as np
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.records.files import read_content
-from dsl_core.records.record import Record, SessionName
+from dsl_core.records.record import ROW_FIELDS, Record, SessionName
 from dsl_core.records.sessions import MAX_ANIMALS
 from dsl_core.values import Value
 from dsl_core.workspace.files import folder_of, new_id, read_value, write_bytes, write_value
-
-COLUMNS = ("start", "path", "reward", "seconds")
 
 
 class Animal(Value):
@@ -27,6 +25,8 @@ class Animal(Value):
     sessions: tuple[SessionName, ...]
     paths: tuple[int, ...]  # in each session
     notes: tuple[str, ...]
+    traits: dict[str, str]
+    opening_rewards: tuple[int, ...]
     true_timeline: tuple[str, ...] | None
 
 
@@ -88,6 +88,8 @@ class Datasets:
                 sessions=record.sessions,
                 paths=tuple(np.diff(record.bounds).tolist()),
                 notes=record.notes,
+                traits=record.traits,
+                opening_rewards=record.opening_rewards,
                 true_timeline=record.true_timeline,
             )
             for record, source in zip(records, sources, strict=True)
@@ -101,7 +103,7 @@ class Datasets:
             problems=tuple(problems),
         )
         archive, folder = io.BytesIO(), folder_of(self._folder, dataset_id)
-        columns = {column: np.concatenate([getattr(record, column) for record in records]) for column in COLUMNS}
+        columns = {column: np.concatenate([getattr(record, column) for record in records]) for column in ROW_FIELDS}
         np.savez(archive, allow_pickle=False, **columns)
         write_bytes(folder / "paths.npz", archive.getvalue())
         write_value(folder / "dataset.json", dataset)
@@ -122,7 +124,7 @@ class Datasets:
         cuts = np.cumsum([sum(animal.paths) for animal in dataset.animals])[:-1]
         try:
             with np.load(self._folder / dataset_id / "paths.npz", allow_pickle=False) as archive:
-                columns = [np.split(archive[column], cuts) for column in COLUMNS]
+                columns = [np.split(archive[column], cuts) for column in ROW_FIELDS]
         except (OSError, ValueError, EOFError, KeyError, BadZipFile):
             raise InputError(
                 f"The stored file {dataset_id}/paths.npz is damaged. Add the animals' files again."
@@ -130,7 +132,7 @@ class Datasets:
         return [
             Record(
                 each.subject, dataset.maze, each.sessions, np.cumsum([0, *each.paths]),
-                start, path, reward, seconds, each.notes, each.true_timeline,
+                start, path, reward, seconds, clock, each.notes, each.traits, each.opening_rewards, each.true_timeline,
             )
-            for each, start, path, reward, seconds in zip(dataset.animals, *columns, strict=True)
+            for each, start, path, reward, seconds, clock in zip(dataset.animals, *columns, strict=True)
         ]  # fmt: skip

@@ -7,6 +7,9 @@ from dsl_core.learning.rule import Rule
 MODULES = [
     "coaca",
     "drl",
+    "model",
+    "successor",
+    "habit",
     "wsls",
 ]
 RULES: dict[str, Rule] = {rule.name: rule for rule in (import_module(f"{__name__}.{name}").RULE for name in MODULES)}

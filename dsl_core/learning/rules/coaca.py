@@ -30,6 +30,6 @@ def learn(
 RULE = Rule(
     "coaca",
     "repeats what paid off",
-    (Parameter("alpha", "learning rate", power=3), Parameter("gamma", "forgetting between sessions")),
+    (Parameter("alpha", "learning rate", power=3, typical=0.07), Parameter("gamma", "forgetting between sessions")),
     learn,
 )

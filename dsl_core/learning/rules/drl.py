@@ -1,7 +1,7 @@
 """Discounted reinforcement learning: Q-learning in continuous time, with traces that last an episode."""
 
 from dsl_core.arrays import FloatArray, RowArray
-from dsl_core.learning.rule import Parameter, Rule, best_value, look
+from dsl_core.learning.rule import Parameter, Rule, best_value, look, note_error
 from dsl_core.mazes.maps import NONE
 
 FADED = 1e-16  # a smaller trace is lost in rounding
@@ -16,7 +16,9 @@ def learn(
         step = steps[index]
         look(options, step.state, memory, seen, index - first)
         ahead = 0.0 if step.ahead == NONE else best_value(options, step.ahead, memory)
-        change = alpha * (step.discount * (reward_size * step.reward + ahead) - memory[step.value])
+        error = step.discount * (reward_size * step.reward + ahead) - memory[step.value]
+        note_error(seen, index - first, error)
+        change = alpha * error
         memory[step.value] += change
         # Walking back through the episode gives each earlier step its trace, without a table of traces.
         trace, past = 1.0, index - 1
@@ -29,7 +31,8 @@ def learn(
 RULE = Rule(
     "drl",
     "predicts reward",
-    (Parameter("alpha", "learning rate", power=3), Parameter("lambda", "credit to earlier choices")),
+    (Parameter("alpha", "learning rate", power=3, typical=0.05), Parameter("lambda", "credit to earlier choices")),
     learn,
     runaway=1000.0,
+    scales_with_reward=True,
 )

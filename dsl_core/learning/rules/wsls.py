@@ -23,8 +23,8 @@ RULE = Rule(
     "wsls",
     "stays after a win, shifts after a loss",
     (
-        Parameter("stay", "pull to repeat a win", high=8.0, power=2),
-        Parameter("shift", "push to leave a loss", high=8.0, power=2),
+        Parameter("stay", "pull to repeat a win", high=8.0, power=2, typical=2.0),
+        Parameter("shift", "push to leave a loss", high=8.0, power=2, typical=1.0),
     ),
     learn,
 )

@@ -1,0 +1,119 @@
+"""Do groups differ? The animal is the unit throughout."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from dsl_core.arrays import FloatArray
+from dsl_core.errors import InputError
+from dsl_core.values import Value
+
+MAX_GROUPS = 7
+FEWEST_TO_TEST = 3
+SHUFFLES = 9_999
+LEVEL = 0.05
+
+Measures = Mapping[str, Mapping[str, Sequence[float]]]  # measure: group: a value for each animal that has one
+
+
+class Comparison(Value):
+    measure: str
+    groups: tuple[str, str]
+    animals: tuple[int, int]
+    means: tuple[float, float]
+    difference: float  # the second less the first
+    interval: tuple[float, float]  # Welch's, widened so that all of a page's hold together at 95% (Bonferroni)
+    hedges_g: float | None
+    p: float  # by permutation, corrected for all of a page's comparisons (Holm)
+
+    @property
+    def differs(self) -> bool:
+        return self.p < LEVEL
+
+
+def members_of(labels: Sequence[str | None]) -> dict[str, list[int]]:
+    """Each group's animals, by position. An animal with no label is in no group."""
+    members: dict[str, list[int]] = {}
+    spellings: dict[str, str] = {}
+    for index, label in enumerate(labels):
+        if label:
+            members.setdefault(spellings.setdefault(label.casefold(), label), []).append(index)
+    if len(members) > MAX_GROUPS:
+        raise InputError(f"That column makes {len(members)} groups; at most {MAX_GROUPS} can be compared.")
+    return members
+
+
+def compare(measures: Measures) -> list[Comparison]:
+    """Every measure between every two groups with at least three animals each."""
+    from scipy.special import stdtrit
+
+    pairs = [
+        (measure, (one, other), np.array(groups[one], float), np.array(groups[other], float))
+        for measure, groups in measures.items()
+        for one, other in combinations([name for name in groups if len(groups[name]) >= FEWEST_TO_TEST], 2)
+    ]
+    pairs = [pair for pair in pairs if np.ptp(np.concatenate(pair[2:])) > 1e-9]
+    corrected = holm(np.array([permutation_p(first, second) for _, _, first, second in pairs]))
+    found = []
+    for (measure, names, first, second), p in zip(pairs, corrected, strict=True):
+        counts, variances = np.array([len(first), len(second)]), np.array([first.var(ddof=1), second.var(ddof=1)])
+        errors, difference = variances / counts, second.mean() - first.mean()
+        freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum() if errors.any() else 1.0
+        reach = stdtrit(freedom, 1 - LEVEL / 2 / len(pairs)) * math.sqrt(errors.sum())
+        spread = math.sqrt(np.average(variances, weights=counts - 1))
+        found.append(
+            Comparison(
+                measure=measure,
+                groups=names,
+                animals=(len(first), len(second)),
+                means=(first.mean(), second.mean()),
+                difference=difference,
+                interval=(difference - reach, difference + reach),
+                hedges_g=difference / spread * (1 - 3 / (4 * counts.sum() - 9)) if spread > 1e-12 else None,
+                p=p,
+            )
+        )
+    return found
+
+
+def permutation_p(first: FloatArray, second: FloatArray) -> float:
+    """Two-sided, on Welch's t. Shares pile up at 0 and 1, where the t distribution would be far too sure."""
+    pooled = np.concatenate([first, second])
+    pooled -= pooled.mean()
+    if math.comb(len(pooled), len(first)) <= SHUFFLES:
+        splits = np.array(
+            [np.isin(range(len(pooled)), each) for each in combinations(range(len(pooled)), len(first))], float
+        )
+    else:
+        as_given = np.arange(len(pooled)) < len(first)
+        splits = np.vstack(
+            [as_given, np.random.default_rng(0).permuted(np.tile(as_given, (SHUFFLES, 1)), axis=1)]
+        ).astype(float)
+    sums, squares = splits @ pooled, splits @ pooled**2
+    error = sum(
+        (square - total**2 / count).clip(0) / (count - 1) / count
+        for total, square, count in ((sums, squares, len(first)), (-sums, pooled @ pooled - squares, len(second)))
+    )
+    t = np.abs(sums) / np.sqrt(error + 1e-12 * pooled.var())
+    return float(np.mean(t >= t[0] * (1 - 1e-3 * (error[0] < 1e-9 * pooled.var()) - 1e-9)))
+
+
+def holm(p: FloatArray) -> FloatArray:
+    order, corrected = np.argsort(p), np.empty_like(p)
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    return corrected
+
+
+def mean_curve(curves: Sequence[Sequence[float]]) -> tuple[FloatArray, FloatArray]:
+    """At each position, the mean over the animals that reach it, and the half-width of its 95% interval."""
+    from scipy.special import stdtrit
+
+    table = np.full((len(curves), max(map(len, curves))), np.nan)
+    for row, curve in zip(table, curves, strict=True):
+        row[: len(curve)] = curve
+    counts = np.isfinite(table).sum(axis=0)
+    mean = np.nansum(table, axis=0) / np.where(counts, counts, np.nan)
+    variance = np.nansum((table - mean) ** 2, axis=0) / np.maximum(counts - 1, 1)
+    return mean, stdtrit(np.maximum(counts - 1, 1), 0.975) * np.sqrt(variance / np.maximum(counts, 1))

@@ -1,0 +1,148 @@
+"""The visit log: one row for each arrival at a place, in any maze."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from dsl_core.mazes.maze import Maze
+from dsl_core.records.cells import check_typical_time, one_of, refuse_misnamed_times, seconds_cell, yes_or_no
+from dsl_core.records.record import OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
+from dsl_core.records.sessions import Animal, animals_in
+from dsl_core.records.table import Table
+from dsl_core.spreadsheets import csv_text
+
+REQUIRED = ("session", "place", "reward")
+COLUMNS = ("subject", *REQUIRED, "time_s")
+
+
+class Visit(NamedTuple):
+    place: str
+    reward: float
+    time: float
+    row: int  # index into the table
+
+
+class Way(NamedTuple):
+    path: int
+    turns: tuple[int, ...]  # where along the logged places each leg begins, and where the last one ends
+
+
+def read_visit_log(table: Table, maze: Maze) -> list[Record]:
+    table.require(REQUIRED, f"A visit log has: {', '.join(COLUMNS)}.")
+    refuse_misnamed_times(table, {"time_s"}, "a column named time_s")
+    names = list(maze.exits)
+    places = [names[each] for each in table.parsed("place", one_of(names), 0)]
+    columns = (places, table.parsed("reward", yes_or_no, 0.0), table.parsed("time_s", seconds_cell, math.nan))
+    visits = list(map(Visit, *columns, range(len(places))))
+    records = [_Cutter(table, maze, animal, visits).record() for animal in animals_in(table, COLUMNS)]
+    table.stop_if_faulty()
+    return records
+
+
+@lru_cache(maxsize=16)
+def _ways(maze: Maze) -> dict[tuple[str, ...], Way]:
+    """The places that each path is logged as. Where one leg alone joins two sites, the log may skip what is between."""
+    joining = Counter((path.start, path.end) for path in maze.paths)
+    ways = {}
+    for index, path in enumerate(maze.paths):
+        ways[path.route] = Way(
+            index, tuple(accumulate((len(maze.legs[leg].route) - 1 for leg in path.legs), initial=0))
+        )
+        if len(path.legs) == 1 and joining[path.start, path.end] == 1:
+            ways[path.route[0], path.route[-1]] = Way(index, (0, 1))
+    return ways
+
+
+class _Cutter:
+    """Cuts one animal's visits into paths."""
+
+    def __init__(self, table: Table, maze: Maze, animal: Animal, visits: list[Visit]) -> None:
+        self.table, self.maze, self.animal, self.ways = table, maze, animal, _ways(maze)
+        self.visits = [visits[row] for row in animal.rows.tolist()]
+        self.sites = {site: index for index, site in enumerate(maze.sites)}
+        self.is_timed = any(not math.isnan(visit.time) for visit in self.visits)
+        self.counts: Counter[str] = Counter()
+
+    def record(self) -> Record:
+        rows: list[tuple[float, ...]] = []
+        sessions, bounds, openings, empty = [], [0], [], []
+        for name, (first, end) in zip(self.animal.sessions, pairwise(self.animal.bounds), strict=True):
+            visits = self._distinct(self.visits[first:end])
+            stops = [index for index, visit in enumerate(visits) if visit.place in self.sites]
+            if len(stops) < 2:
+                empty.append(str(name))
+                continue
+            self.counts["Visits before a session's first reward site or after its last, left out"] += (
+                stops[0] + len(visits) - 1 - stops[-1]
+            )
+            rows += [self._path(visits[start : stop + 1]) for start, stop in pairwise(stops)]
+            sessions.append(name)
+            bounds.append(len(rows))
+            openings.append(int(visits[stops[0]].reward))
+        table = np.array(rows).reshape(len(rows), 4 + self.maze.most_legs)
+        start, path, reward, clock = table[:, :4].T.copy()
+        check_typical_time(self.table, self.animal, table[:, 4:], "time_s")
+        notes = [
+            *([] if self.is_timed else [UNTIMED]),
+            *(f"{what}: {count:,}." for what, count in self.counts.items() if count),
+        ]
+        notes += [f"Sessions left out because they hold no whole path: {', '.join(empty)}."] * bool(empty)
+        return Record(
+            self.animal.subject, self.maze, tuple(sessions), np.array(bounds), start.astype(np.int64), path.astype(np.int64),
+            reward, table[:, 4:].copy(), clock, tuple(notes), self.animal.traits, tuple(openings),
+        )  # fmt: skip
+
+    def _distinct(self, visits: list[Visit]) -> list[Visit]:
+        """A repeated row at the same place is the same visit."""
+        kept: list[Visit] = []
+        for visit in visits:
+            if visit.reward and visit.place not in self.sites:
+                self.table.complain(visit.row, "reward", f"'{visit.place}' is not a reward site of this maze.")
+            if kept and kept[-1].place == visit.place:
+                kept[-1] = kept[-1]._replace(reward=max(kept[-1].reward, visit.reward))
+                continue
+            if self.is_timed and (math.isnan(visit.time) or (kept and visit.time <= kept[-1].time)):
+                self.table.complain(visit.row, "time_s", "this visit needs a time, later than the visit before.")
+            if (
+                kept
+                and visit.place not in self.maze.exits[kept[-1].place]
+                and (kept[-1].place, visit.place) not in self.ways
+            ):
+                problem = f"the animal cannot get from '{kept[-1].place}' straight to '{visit.place}' in this maze."
+                self.table.complain(visit.row, "place", problem)
+            kept.append(visit)
+        self.counts["Repeated rows counted as the same visit"] += len(visits) - len(kept)
+        return kept
+
+    def _path(self, stretch: list[Visit]) -> tuple[float, ...]:
+        path, turns = self.ways.get(tuple([visit.place for visit in stretch]), (OTHER, (0,)))
+        seconds = [0.0] * self.maze.most_legs
+        for leg in range(len(turns) - 1):
+            seconds[leg] = (
+                stretch[turns[leg + 1]].time - stretch[turns[leg]].time if self.is_timed else UNTIMED_LEG_SECONDS
+            )
+        return self.sites[stretch[0].place], path, stretch[-1].reward, stretch[0].time, *seconds
+
+
+def write_visit_log(records: Iterable[Record]) -> str:
+    """For records whose paths join up, as simulated ones do. Places within a leg share its time evenly."""
+    return csv_text([COLUMNS, *(row for record in records for row in _rows(record))])
+
+
+def _rows(record: Record) -> Iterator[tuple[object, ...]]:
+    maze = record.maze
+    for session, (first, end) in zip(record.sessions, pairwise(record.bounds), strict=True):
+        time = 0.0
+        yield record.subject, session, maze.sites[record.start[first]], 0, time
+        for row in range(first, end):
+            for leg, seconds in zip(maze.paths[record.path[row]].legs, record.seconds[row].tolist(), strict=False):
+                route = maze.legs[leg].route
+                for passed, place in enumerate(route[1:], start=1):
+                    reward = int(record.reward[row]) if place in maze.sites else 0
+                    yield record.subject, session, place, reward, round(time + seconds * passed / (len(route) - 1), 6)
+                time += seconds
