@@ -1,4 +1,4 @@
-// Drop zones: send the files to /upload, show progress and problems, and go on to the page that comes back.
+// Drop zones: send the files to the zone's address, show progress and problems, and go on to the page that comes back.
 (() => {
   const element = (tag, properties, ...children) => {
     const made = Object.assign(document.createElement(tag), properties);
@@ -15,7 +15,6 @@
       status.replaceChildren(element("div", { className: "notice bad" }, element("strong", {}, "Nothing was added"), list));
     };
     const form = new FormData();
-    form.append("to", zone.dataset.to);
     let total = 0;
     for (const file of files) {
       // The server words the refusal of a file that is too large; it needs only the name for that.
@@ -39,7 +38,7 @@
       if (request.response?.next) window.dash_clientside.set_props("_pages_location", { href: request.response.next });
       else refuse(request.response?.problems ?? ["The files did not arrive. Check that the dashboard is still running."]);
     };
-    request.open("POST", "/upload");
+    request.open("POST", zone.dataset.to);
     request.send(form);
   }
 

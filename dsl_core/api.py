@@ -3,19 +3,25 @@
 from dsl_core.analysis.batch import fit_all, recover
 from dsl_core.analysis.behaviour import Behaviour, describe
 from dsl_core.analysis.checks import fit
+from dsl_core.analysis.cohort import Cohort, compare_groups
 from dsl_core.analysis.recovery import Recovery, Study, paper_scenarios, scenarios_like
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
+from dsl_core.analysis.signals import signals
 from dsl_core.analysis.simulation import Scenario, simulate
 from dsl_core.analysis.wording import summary
 from dsl_core.errors import InputError
 from dsl_core.inference.model import Search
+from dsl_core.mazes.catalogue import load_maze
+from dsl_core.mazes.maze import Maze
 from dsl_core.records.files import read
 from dsl_core.records.record import Record
 
 __all__ = [
     "Behaviour",
+    "Cohort",
     "InputError",
+    "Maze",
     "Record",
     "Recovery",
     "Result",
@@ -23,13 +29,16 @@ __all__ = [
     "Search",
     "Settings",
     "Study",
+    "compare_groups",
     "describe",
     "fit",
     "fit_all",
+    "load_maze",
     "paper_scenarios",
     "read",
     "recover",
     "scenarios_like",
+    "signals",
     "simulate",
     "summary",
 ]

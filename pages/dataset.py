@@ -3,29 +3,21 @@
 from typing import Any
 
 import dash
-from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
+from dash import ALL, Input, Output, State, callback, ctx, dcc, html
 
 from dsl_core.analysis import wording
 from dsl_core.analysis.behaviour import EARLY_PATHS, Behaviour, outcomes_of
-from dsl_core.analysis.settings import Settings
-from dsl_core.errors import InputError
 from dsl_core.figures.behaviour import paths_figure, success_figure
-from dsl_core.inference.model import Search
 from dsl_core.records.record import Record
 from dsl_core.web import components as ui
-from dsl_core.web import job_view
+from dsl_core.web import job_view, settings_form
 from dsl_core.web.context import behaviour_of, behaviours, workspace
 from dsl_core.workspace.datasets import Dataset
 
 dash.register_page(__name__, path_template="/dataset/<dataset_id>", title="Dataset · DSL Dashboard")
 
 PREVIEW_ROWS = 6
-SEARCH_FIELDS = {
-    "starts": "Starting points",
-    "particles": "Particles",
-    "look_ahead": "Look-ahead",
-    "extra_moves": "Extra moves",
-}
+MOST_TRAITS = 4
 
 
 @ui.explained
@@ -43,43 +35,17 @@ def layout(dataset_id: str = "", **_: str) -> ui.View:
         ),
         html.Div(id="fit-problem"),
         (dataset.problems and ui.problems("Some files were left out. The others were kept.", dataset.problems)) or None,
-        ui.card(None, _settings()),
+        ui.card(None, settings_form.form()),
         _earlier_fits(dataset_id),
         ui.card("What was read", _animals(dataset, described)),
         ui.card("How the animals did", picker, html.Div(id="animal-behaviour")),
         ui.card(f"Errors in the first {EARLY_PATHS} paths", _errors(described)),
         None
         if dataset.is_simulated
-        else ui.drop_zone("Add more animals", "Drop files here, or click to choose them", dataset_id),
-    ]
-
-
-def _settings() -> ui.View:
-    default = Settings()
-    carry_overs = {"both": "Try both ways"} | {
-        name: f"{name.capitalize()}: {text}" for name, text in wording.CARRY_OVERS.items()
-    }
-    scope = {"all": "Timeline and all checks", "timeline": "Timeline only"}
-    main = [
-        ui.field("Learning while not in use", ui.choice({"setting": "carry_over"}, carry_overs, default.carry_over)),
-        ui.field("What to work out", ui.choice({"setting": "scope"}, scope, "all")),
-        ui.field(
-            "Reward size", ui.number_box({"setting": "reward_size"}, default.reward_size), "The paper's fits need 5."
+        else ui.drop_zone(
+            "Add more animals", "Drop files here, or click to choose them", f"/dataset/{dataset_id}/upload"
         ),
-        ui.field("Seed", ui.number_box({"setting": "seed"}, default.seed), "The same seed gives the same result."),
     ]
-    search = [
-        ui.field(label, ui.number_box({"setting": name}, getattr(default.search, name)))
-        for name, label in SEARCH_FIELDS.items()
-    ]
-    return ui.folded(
-        "Fit settings",
-        html.Div(main, className="fields"),
-        html.Div(search, className="fields"),
-        ui.hint(
-            "One starting point and no extra moves give the paper's plain algorithm, which can miss the best timeline."
-        ),
-    )
 
 
 def _earlier_fits(dataset_id: str) -> ui.View:
@@ -92,19 +58,28 @@ def _earlier_fits(dataset_id: str) -> ui.View:
 
 
 def _animals(dataset: Dataset, described: list[Behaviour]) -> ui.View:
+    """A note that holds for every animal stands once, above the table."""
+    common = [note for note in described[0].notes if all(note in each.notes for each in described)]
+    traits = list(dict.fromkeys(name for each in described for name in each.traits))[:MOST_TRAITS]
     rows = [
-        (
+        [
             each.subject,
-            animal.file,
-            len(each.sessions),
-            f"{sum(each.paths):,}",
-            f"{each.overall_success:.0%}",
-            " ".join(each.notes),
-        )
+            *(each.traits.get(name) for name in traits),
+            *(animal.file, len(each.sessions), f"{sum(each.paths):,}", f"{each.reward_rate:.1%}"),
+            " ".join(note for note in each.notes if note not in common),
+        ]
         for animal, each in zip(dataset.animals, described, strict=True)
     ]
-    header = ["Animal", "File", "Sessions", "Paths", "Rewarded", "Notes"][: 6 if any(row[-1] for row in rows) else 5]
-    return ui.table(header, [row[: len(header)] for row in rows])
+    header = [
+        "Animal",
+        *(name.replace("_", " ").capitalize() for name in traits),
+        "File",
+        "Sessions",
+        "Paths",
+        "Rewarded",
+    ]
+    header += ["Notes"] * any(row[-1] for row in rows)
+    return [*map(ui.hint, common), ui.table(header, [row[: len(header)] for row in rows])]
 
 
 def _errors(described: list[Behaviour]) -> ui.View:
@@ -149,7 +124,6 @@ def show_animal(animal: int, dataset_id: str) -> ui.View:
 
 
 @callback(
-    Output("_pages_location", "href", allow_duplicate=True),
     Output("fit-problem", "children"),
     Input("fit", "n_clicks"),
     State("dataset-id", "data"),
@@ -157,15 +131,7 @@ def show_animal(animal: int, dataset_id: str) -> ui.View:
     running=[(Output("fit", "disabled"), True, False)],
     prevent_initial_call=True,
 )
-def start_fit(clicks: int | None, dataset_id: str, _: list[Any]) -> tuple[Any, ui.View]:
-    if not clicks:
-        return no_update, None
-    given = {state["id"]["setting"]: state.get("value") for state in ctx.states_list[1]}
-    given |= {
-        "timeline_only": given.pop("scope") == "timeline",
-        "search": {name: given.pop(name) for name in Search.model_fields},
-    }
-    try:
-        return f"/result/{workspace().start_fit(dataset_id, Settings.checked('', given))}", None
-    except InputError as error:
-        return no_update, ui.problems("The fit was not started", str(error).splitlines())
+@ui.refusable("The fit was not started")
+def start_fit(_: int, dataset_id: str, __: list[Any]) -> None:
+    settings = settings_form.settings_from({state["id"]["setting"]: state.get("value") for state in ctx.states_list[1]})
+    ui.go_to(f"/result/{workspace().start_fit(dataset_id, settings)}")

@@ -13,10 +13,14 @@ dash.register_page(__name__, path="/", title="DSL Dashboard")
 COLUMNS = [
     ("subject", "The animal's name. Without it, the file's name is used."),
     ("session", "A number, a date, or a name such as Day 3."),
-    ("start", "The feeder it left: LF or RF."),
-    ("path", "good, shortcut, loop, v, inverse, inverted_loop or other."),
     ("reward", "1 or 0."),
-    ("duration_s, leg1_s, leg2_s", "Optional: seconds for the whole path, or for each of its two choices."),
+    ("place, time_s", "For visits: where it arrived and, optionally, when, in seconds."),
+    ("start, path", "For paths: LF or RF; and good, shortcut, loop, v, inverse, inverted_loop or other."),
+    (
+        "duration_s, leg1_s, leg2_s",
+        "For paths, optionally: seconds for the whole path, or for each of its two choices.",
+    ),
+    ("any other", "Describes the animal, such as its group or sex."),
 ]
 
 
@@ -36,14 +40,20 @@ def layout(**_: str) -> ui.View:
     upload = ui.card(
         "Start with your own data",
         ui.drop_zone("Drop CSV files here", "or click to choose them; one animal or many"),
-        ui.hint("One row for each path through the T-maze. ", html.A("Download a template", href="/template.csv")),
+        ui.hint(
+            "Templates: ",
+            html.A("a row for each visit, in any maze", href="/visit-log.csv"),
+            ", or ",
+            html.A("a row for each path, in the T-maze", href="/template.csv"),
+            ".",
+        ),
         ui.folded("What the columns mean", ui.table(["Column", "Holds"], COLUMNS)),
     )
     about = ui.hint("A strategy, or agent structure, is a learning rule together with an internal map.")
     return [
         ui.columns(pitch, upload, kind="even hero"),
         _datasets(),
-        ui.card("The strategies it tells apart", about, ui.structure_key(PAPER_STRUCTURES)),
+        ui.card("The strategies it tells apart by default", about, ui.structure_key(PAPER_STRUCTURES)),
     ]
 
 

@@ -21,7 +21,9 @@ NOT_RUN = {
     "switch": "Whether a switch is supported has not been tested. Do not rely on one until it has.",
     "replicas": "Animals have not been simulated from this fit.",
     "prediction": "Prediction has not been tested.",
+    "episodes": "Other definitions of an episode have not been tried.",
 }
+SPLITS = {"strategy": "By strategy", "map": "By map", "rule": "By learning rule"}
 
 
 class Shown(NamedTuple):
@@ -42,7 +44,7 @@ def _shown(job: Job, animal: int) -> Shown:
 
 def _load(job_id: str, animal: int) -> tuple[Result | None, Record | None]:
     result = workspace().result(job_id, animal)
-    return result, workspace().datasets.records(workspace().fit_request(job_id).dataset)[animal] if result else None
+    return result, workspace().record(job_id, animal) if result else None
 
 
 @ui.explained
@@ -51,6 +53,7 @@ def layout(job_id: str = "", animal: str | None = None, **_: str) -> ui.View:
     shown = _shown(job, index_in(animal, request.animals))
     is_simulated = bool(request.simulation) or workspace().datasets.get(request.dataset).is_simulated
     actions = (
+        dcc.Link("Compare groups", href=f"/groups/{job_id}", className="button") if request.animals > 1 else None,
         dcc.Link("Data and behaviour", href=f"/dataset/{request.dataset}", className="button"),
         html.A("Download JSON", href=f"/result/{job_id}/result.json", className="button"),
     )
@@ -80,7 +83,7 @@ def _overview(shown: Shown) -> ui.View:
         rows.append([dcc.Link(animal.subject, href=f"/result/{shown.job}?animal={index + 1}"), *cells])
     return ui.card(
         None,
-        ui.table(["Animal", "Most likely strategy, first session to last", "Did it switch?"], rows, shown.animal),
+        ui.table(["Animal", "Most likely strategy, first to last", "Did it switch?"], rows, shown.animal),
         kind="overview",
     )
 
@@ -101,6 +104,7 @@ def _checks(job: Job, result: Result) -> dict[str, ui.View]:
         "switch": view.switch(result, missing("switch")),
         "replicas": view.replicas(result, missing("replicas")),
         "prediction": view.prediction(result, missing("prediction")),
+        "episodes": view.episodes(result, missing("episodes")),
         "rivals": view.rivals(result),
     }
 
@@ -125,11 +129,12 @@ def _animal(job: Job, animal: int) -> ui.View:
         parts["switch"],
         ui.tabs("reading", {key: each.label for key, each in readings.items()}, view.BEST),
         html.Div(view.timeline(result, best, record), id="timeline"),
+        ui.tabs("split", SPLITS, "strategy"),
     )
     maze = ui.card(
         "Its choices in the maze",
         ui.field(
-            "Session (or click the timeline)",
+            f"{result.unit.capitalize()} (or click the timeline)",
             dcc.Slider(1, count, 1, value=count, marks=marks, id="session", allow_direct_input=False),
         ),
         ui.field("Leaving from", ui.choice("site", dict(enumerate(record.maze.sites)), 0)),
@@ -142,9 +147,18 @@ def _animal(job: Job, animal: int) -> ui.View:
         ui.card("The strategies", ui.structure_key(result.structures)),
         ui.columns(
             ui.card("Does the model describe this animal?", parts["replicas"], parts["prediction"]),
-            ui.card("Other explanations", parts["rivals"], html.P(recover)),
+            ui.card("Other explanations", parts["episodes"], parts["rivals"], html.P(recover)),
         ),
         ui.card("Parameters", html.Div(view.parameters(result, best, settings), id="parameters")),
+        ui.card(
+            "For neural recordings",
+            html.P(
+                [
+                    html.A("Download every choice", href=f"/result/{job.id}/choices-{animal + 1}.csv"),
+                    " with its time, values, probabilities and prediction error under the best fit.",
+                ]
+            ),
+        ),
     ]
 
 
@@ -172,14 +186,15 @@ def refresh(stored: list[Any]) -> Any:
     Output("parameters", "children"),
     Input("reading", "value"),
     Input("reading", "options"),
+    Input("split", "value"),
     State("result-address", "data"),
     prevent_initial_call=True,
 )
-def show_reading(key: str, _: Any, address: list[Any]) -> tuple[ui.View, ui.View]:
+def show_reading(key: str, _: Any, split: str, address: list[Any]) -> tuple[ui.View, ui.View]:
     result, record = _load(*address)
     assert result and record
     reading = view.readings(result)[key]
-    return view.timeline(result, reading, record), view.parameters(
+    return view.timeline(result, reading, record, split), view.parameters(
         result, reading, workspace().fit_request(address[0]).settings
     )
 

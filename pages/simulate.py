@@ -3,14 +3,13 @@
 from typing import Any
 
 import dash
-from dash import ALL, Input, Output, State, callback, ctx, html, no_update
+from dash import ALL, Input, Output, State, callback, ctx, html
 
-from dsl_core.analysis import published
-from dsl_core.analysis.recovery import Study, paper_scenarios, scenarios_like
-from dsl_core.analysis.simulation import Scenario
+from dsl_core.analysis.recovery import paper_scenarios, scenarios_like, study_of
+from dsl_core.analysis.simulation import Scenario, usual_parameters
 from dsl_core.analysis.wording import CARRY_OVERS
 from dsl_core.errors import InputError
-from dsl_core.learning.structures import PAPER_STRUCTURES, structure_named
+from dsl_core.learning.structures import STRUCTURES, structure_named
 from dsl_core.records.sessions import MAX_SESSIONS
 from dsl_core.web import components as ui
 from dsl_core.web.context import index_in, workspace
@@ -54,7 +53,7 @@ def layout(like: str | None = None, animal: str | None = None, **_: str) -> ui.V
 
 
 def _chosen() -> ui.View:
-    names = {name: f"{name}: {structure_named(name).plain}" for name in PAPER_STRUCTURES}
+    names = {name: f"{name}: {structure_named(name).plain}" for name in STRUCTURES}
     first = [
         ui.field("Strategy at first", ui.choice({"sim": "first"}, names, "coaca-place")),
         html.Div(id="first-parameters"),
@@ -64,6 +63,7 @@ def _chosen() -> ui.View:
         html.Div(id="second-parameters"),
     ]
     design = [
+        ui.field("Maze", ui.choice({"sim": "maze"}, workspace().mazes.titles(), "t-maze")),
         ui.field("Sessions", ui.number_box({"sim": "sessions"}, 18)),
         ui.field("Paths in each session", ui.number_box({"sim": "paths"}, 100)),
         ui.field(
@@ -123,7 +123,7 @@ def _parameter_boxes(role: str, name: str) -> ui.View:
     boxes = [
         ui.field(
             f"{each.plain.capitalize()} ({each.name})",
-            ui.number_box({"sim": f"{role} {each.name}"}, published.PARAMETERS["rat1"][name][each.name]),
+            ui.number_box({"sim": f"{role} {each.name}"}, usual_parameters(name)[each.name]),
         )
         for each in structure_named(name).rule.parameters
     ]
@@ -140,9 +140,10 @@ def show_second(name: str) -> ui.View:
     return _parameter_boxes("second", name)
 
 
-def _scenarios(source: str, given: dict[str, Any]) -> tuple[str, tuple[Scenario, ...]]:
+def _scenarios(source: str, given: dict[str, Any]) -> tuple[str, tuple[Scenario, ...], dict[str, Any]]:
+    """A title, the kinds of animal, and the settings to fit them with."""
     if source == "paper":
-        return "The paper's study", paper_scenarios(given["paper carry_over"], given["paper kept"] == "learners")
+        return "The paper's study", paper_scenarios(given["paper carry_over"], given["paper kept"] == "learners"), {}
     if source == "fit":
         job_id, _, animal = (given["like"] or "").partition(" ")
         result = workspace().result(job_id, int(animal)) if animal else None
@@ -150,12 +151,17 @@ def _scenarios(source: str, given: dict[str, Any]) -> tuple[str, tuple[Scenario,
             raise InputError("Fit an animal first, or start from parameters that you choose.")
         request = workspace().fit_request(job_id)
         record = workspace().datasets.records(request.dataset)[int(animal)]
-        return f"Animals like {record.subject}", scenarios_like(record, result, request.settings)
+        return (
+            f"Animals like {record.subject}",
+            scenarios_like(record, result, request.settings),
+            request.settings.model_dump(exclude={"parameters"}),
+        )
     for name, most in (("sessions", MAX_SESSIONS), ("paths", 100_000)):
         if not isinstance(given[name], int) or not 1 <= given[name] <= most:
             raise InputError(f"The number of {name} must be a whole number from 1 to {most:,}.")
     roles = [(role, given[role]) for role in ("first", "second") if given[role] != NO_SWITCH]
     fields = {
+        "maze": workspace().mazes.get(given["maze"]),
         "structures": [name for _, name in roles],
         "parameters": {
             name: {each.name: given.get(f"{role} {each.name}") for each in structure_named(name).rule.parameters}
@@ -167,11 +173,10 @@ def _scenarios(source: str, given: dict[str, Any]) -> tuple[str, tuple[Scenario,
         "must_learn": given["chosen kept"] == "learners",
     }
     scenario = Scenario.checked("", fields)
-    return scenario.case, (scenario,)
+    return scenario.case, (scenario,), {}
 
 
 @callback(
-    Output("_pages_location", "href", allow_duplicate=True),
     Output("simulate-problem", "children"),
     Input("recover", "n_clicks"),
     Input("keep", "n_clicks"),
@@ -179,17 +184,12 @@ def _scenarios(source: str, given: dict[str, Any]) -> tuple[str, tuple[Scenario,
     State({"sim": ALL}, "value"),
     prevent_initial_call=True,
 )
-def start(recover: int | None, keep: int | None, source: str, _: list[Any]) -> tuple[Any, ui.View]:
-    if not (recover or keep):
-        return no_update, None
+@ui.refusable("Nothing was started")
+def start(_: int | None, __: int | None, source: str, ___: list[Any]) -> None:
     given = {state["id"]["sim"]: state.get("value") for state in ctx.states_list[1]}
-    try:
-        title, scenarios = _scenarios(source, given)
-        study = Study.checked(
-            "", {"scenarios": scenarios, "animals": given["animals"], "settings": {"seed": given["seed"]}}
-        )
-        if ctx.triggered_id == "keep":
-            return f"/result/{workspace().start_simulation(title, study)}", None
-        return f"/recovery/{workspace().start_recovery(title, study)}", None
-    except InputError as error:
-        return no_update, ui.problems("Nothing was started", str(error).splitlines())
+    title, scenarios, settings = _scenarios(source, given)
+    study = study_of(scenarios, given["animals"], settings | {"seed": given["seed"]})
+    if ctx.triggered_id == "keep":
+        ui.go_to(f"/result/{workspace().start_simulation(title, study)}")
+    else:
+        ui.go_to(f"/recovery/{workspace().start_recovery(title, study)}")

@@ -20,6 +20,7 @@ from dsl_core.learning.learners import Learners
 from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import Record
 
+SHORTEST_LASTING = 3  # sessions
 SHARED_LEADS_WITHIN = 0.1  # nats; its likelihood is exact
 
 
@@ -116,9 +117,10 @@ class Fitter:
         running = np.bincount(onsets, belief.weights, differs.shape[1])[1:].cumsum()
         if len(set(belief.timeline.tolist())) == 1 or running[-1] == 0:
             return None
-        low, middle, high = (
-            self.record.sessions[at + 1] for at in running.searchsorted(np.array([0.025, 0.5, 0.975]) * running[-1])
-        )
+        quantiles = running.searchsorted(np.array([0.025, 0.5, 0.975]) * running[-1]) + 1
+        if differs.shape[1] - quantiles[1] < min(SHORTEST_LASTING, differs.shape[1] // 2):
+            return None
+        low, middle, high = (self.record.sessions[at] for at in quantiles)
         return LastingSwitch(probability=min(running[-1], 1.0), session=middle, earliest=low, latest=high)
 
 

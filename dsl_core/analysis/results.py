@@ -30,7 +30,7 @@ class Explanation(Value):
     parameters: dict[str, dict[str, float] | None]  # None: not determined by the data
     estimates: NamedParameters  # where the search ended, determined or not; reproduces this result as --parameters
     preferences: dict[str, float]  # fixed path preferences, if they were fitted
-    lasting_switch: LastingSwitch | None
+    lasting_switch: LastingSwitch | None  # None without a switch, or if the final run is under three sessions long
 
     @property
     def switches(self) -> bool:

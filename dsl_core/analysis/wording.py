@@ -1,11 +1,12 @@
 """Results in plain sentences, the same on a page and on the command line."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from dsl_core.analysis.behaviour import Behaviour
+from dsl_core.analysis.groups import FEWEST_TO_TEST, Comparison
 from dsl_core.analysis.prediction import CHANCE, FIXED, MODEL, WSLS
 from dsl_core.analysis.proportions import Share
 from dsl_core.analysis.recovery import Recovery
@@ -35,8 +36,8 @@ class Verdict(NamedTuple):
     detail: str
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(count: int, noun: str) -> str:
@@ -95,6 +96,8 @@ def story(result: Result) -> list[str]:
             f", in session {result.block_sessions[sessions.index(switch.session)]}" if result.block_sessions else ""
         )
         sentences.append(f"{opening} at {unit} {switch.session}{within} (95% interval: {interval}).")
+    elif lead.switches:
+        sentences.append(f"It had not settled on one strategy by the last {unit}.")
     return sentences
 
 
@@ -288,3 +291,33 @@ def recovery_sentences(recovery: Recovery) -> list[str]:
     if recovery.unconverged:
         sentences.append(f"Flagged as not converged, and counted all the same: {counted(recovery.unconverged, 'fit')}.")
     return sentences
+
+
+COMPARISON_HEADER = ("Groups", "Animals", "Means", "Difference (95% interval)", "Hedges' g", "Corrected p")
+
+
+def comparison_cells(each: Comparison) -> list[str]:
+    return [
+        " against ".join(each.groups[::-1]),
+        f"{each.animals[1]}, {each.animals[0]}",
+        f"{each.means[1]:.3g}, {each.means[0]:.3g}",
+        f"{each.difference:+.2g} ({each.interval[0]:+.2g} to {each.interval[1]:+.2g})",
+        "" if each.hedges_g is None else f"{each.hedges_g:+.2f}",
+        f"{each.p:.2g}",
+    ]
+
+
+def group_sentences(comparisons: Sequence[Comparison], members: Mapping[str, Sequence[int]]) -> list[str]:
+    sizes = listed([f"{group} ({len(own)})" for group, own in members.items()])
+    if len(members) < 2:
+        return ["These animals form one group. Add a column or a sheet that names their groups to compare them."]
+    if not comparisons:
+        return [f"The groups are {sizes}. A test needs at least {FEWEST_TO_TEST} animals in each of two groups."]
+    found = [each for each in comparisons if each.differs]
+    opening = f"Between {sizes}, {len(found) or 'none'} of {counted(len(comparisons), 'comparison')} {'shows' if len(found) < 2 else 'show'} a clear difference."
+    differences = [
+        f"{each.measure}: {each.means[1]:.3g} in {each.groups[1]} against {each.means[0]:.3g} in {each.groups[0]} "
+        f"(corrected p = {each.p:.2g})."
+        for each in found
+    ]
+    return [opening, *(differences or ["That does not show that they are the same: see the intervals below."])]

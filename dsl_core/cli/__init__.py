@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from dsl_core.cli import commands
 
     try:
-        getattr(commands, options.command)(options)
+        getattr(commands, f"run_{options.command}")(options)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

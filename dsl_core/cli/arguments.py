@@ -19,6 +19,21 @@ def parser() -> ArgumentParser:
     fit = command("fit", "Fit each animal's timeline, and check it.")
     for each in (describe, fit):
         each.add_argument("files", nargs="+", metavar="FILE")
+    fit.add_argument(
+        "--structures", type=_names, metavar="RULE-MAP,...", help="default: the paper's four; `dsl list` names all"
+    )
+    fit.add_argument(
+        "--prior", choices=["paper", "restaurant", "sticky"], help="default: the paper's for its four, else sticky"
+    )
+    fit.add_argument("--block-episodes", type=int, metavar="N", help="blocks of N episodes in place of sessions")
+    fit.add_argument("--fit-reward-size", action="store_true")
+    fit.add_argument("--group-by", metavar="COLUMN", help="compare the groups that this column names")
+    fit.add_argument(
+        "--sheet", metavar="FILE", help="a table of the animals, with a subject column, to take groups from"
+    )
+    fit.add_argument(
+        "--choices", type=Path, metavar="FILE.csv", help="write values, probabilities and prediction errors"
+    )
     fit.add_argument("--carry-over", choices=["both", "shared", "separate"], help="default: both")
     fit.add_argument("--parameters", metavar="FILE.json", help="hold the parameters fixed, and fit nothing")
     fit.add_argument("--reward-size", type=float, help="default: 5")
@@ -40,6 +55,12 @@ def parser() -> ArgumentParser:
     for each in (simulate, recover):
         _add_scenario(each)
 
+    simulate.add_argument("--visits", action="store_true", help="write a visit log, even in the T-maze")
+    listing = command("list", "Name the mazes and structures, or print a maze's file.")
+    listing.add_argument("maze", nargs="?")
+
+    for each in (describe, fit, simulate, recover):
+        each.add_argument("--maze", metavar="NAME_OR_FILE", help="`dsl list` names the built-in ones")
     for each in (fit, recover):
         each.add_argument(
             "--timeline-only", action="store_true", help="skip the test for a switch and the other checks"

@@ -4,52 +4,90 @@ import json
 import sys
 import time
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from dsl_core import api
 from dsl_core.analysis import published
+from dsl_core.analysis.recovery import study_of
 from dsl_core.analysis.simulation import example_scenarios
 from dsl_core.cli import printing
-from dsl_core.errors import InputError
+from dsl_core.errors import InputError, suggest
+from dsl_core.mazes.catalogue import write_maze
+from dsl_core.names import tidy
 from dsl_core.records.files import read_bytes
 from dsl_core.records.path_table import write_path_table
+from dsl_core.records.sheet import read_sheet, traits_of
+from dsl_core.records.visit_log import write_visit_log
+from dsl_core.spreadsheets import csv_text
 
 USUAL_PATHS = 100
 
 
-def serve(options: Namespace) -> None:
+def run_serve(options: Namespace) -> None:
     from dsl_core.web.server import serve_forever
 
     serve_forever(options.host, options.port, options.data_dir, options.workers)
 
 
-def describe(options: Namespace) -> None:
-    behaviours = [api.describe(record) for record in api.read(*options.files)]
+def run_describe(options: Namespace) -> None:
+    behaviours = [api.describe(record) for record in api.read(*options.files, maze=options.maze)]
     print(printing.subjects_json(behaviours) if options.json else "\n\n".join(map(printing.behaviour, behaviours)))
 
 
-def fit(options: Namespace) -> None:
-    fields = _given(options, "seed", "carry_over", "reward_size", "timeline_only") | _parameters(options)
+def run_fit(options: Namespace) -> None:
+    fields = _given(
+        options,
+        "seed",
+        "carry_over",
+        "reward_size",
+        "timeline_only",
+        "structures",
+        "prior",
+        "block_episodes",
+        "fit_reward_size",
+    ) | _parameters(options)
     search = _given(options, "particles", "look_ahead", "starts", "extra_moves")
     settings = api.Settings.checked(options.parameters or "", fields | {"search": search})
-    records = api.read(*options.files)
+    records = api.read(*options.files, maze=options.maze)
+    sheet = read_sheet(options.sheet, read_bytes(options.sheet)) if options.sheet else None
+    by = options.group_by and tidy(options.group_by)
+    if by and by not in (columns := traits_of(records, sheet or {})):
+        raise InputError(f"No column '{by}' describes these animals. {suggest(by, columns) if columns else ''}")
     with printing.progress("Fitting") as progress:
         results = api.fit_all(records, settings, options.workers, progress)
-    print(printing.subjects_json(results) if options.json else "\n\n".join(map(printing.result, results)))
+    cohort = api.compare_groups(records, results, by, sheet) if by or sheet else None
+    if options.json:
+        print(printing.subjects_json(results, cohort and cohort.comparisons))
+    else:
+        print(*map(printing.result, results), *([printing.groups(cohort)] if cohort else []), sep="\n\n")
+    if options.choices:
+        tables = [api.signals(record, settings, result) for record, result in zip(records, results, strict=True)]
+        header = max((table[0] for table in tables), key=len)
+        _write(options.choices, csv_text([header, *(row for table in tables for row in table[1:])]))
 
 
-def simulate(options: Namespace) -> None:
+def run_list(options: Namespace) -> None:
+    print(write_maze(api.load_maze(options.maze)) if options.maze else printing.catalogue())
+
+
+def _write(file: Path, text: str) -> None:
+    try:
+        file.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{file} cannot be written: {error.strerror}.") from None
+
+
+def run_simulate(options: Namespace) -> None:
     scenarios = _described(options) or [
         each.model_copy(update=_given(options, "carry_over")) for each in example_scenarios()
     ]
     study = _study(options, scenarios, 1)
     records = study.records()
-    table = write_path_table(records)
+    has_paths = records[0].maze == api.load_maze("t-maze") and not options.visits
+    table = write_path_table(records) if has_paths else write_visit_log(records)
     if options.output:
-        try:
-            options.output.write_text(table, encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"{options.output} cannot be written: {error.strerror}.") from None
+        _write(options.output, table)
     if options.json:
         subjects = [api.describe(each).model_dump() | {"true_timeline": each.true_timeline} for each in records]
         print(json.dumps({"simulated": True, "subjects": subjects}))
@@ -59,7 +97,7 @@ def simulate(options: Namespace) -> None:
         sys.stdout.write(table)
 
 
-def recover(options: Namespace) -> None:
+def run_recover(options: Namespace) -> None:
     """A queued job, so that the dashboard can draw it and an interrupted study can be resumed there."""
     from dsl_core.workspace.workers import workers_for
     from dsl_core.workspace.workspace import Workspace
@@ -83,13 +121,15 @@ def recover(options: Namespace) -> None:
 
 def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
     described = _described(options)
-    if options.like and (described or options.carry_over):
+    if options.like and _given(
+        options, "structures", "parameters", "sessions", "paths", "mixed_until", "must_learn", "carry_over"
+    ):
         raise InputError(
             "--like takes the description of the animals from their fit. Leave out the other options for it."
         )
     if options.like:
         settings = api.Settings.checked("", _given(options, "seed") | {"timeline_only": True})
-        records = api.read(options.like)
+        records = api.read(options.like, maze=options.maze)
         fitted = zip(records, api.fit_all(records, settings, options.workers), strict=True)
         title = f"Animals like {records[0].subject}" + " and others" * (len(records) > 1)
         return title, [each for record, result in fitted for each in api.scenarios_like(record, result, settings)]
@@ -100,6 +140,8 @@ def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
 
 def _described(options: Namespace) -> list[api.Scenario]:
     fields = _given(options, "structures", "mixed_until", "must_learn") | _parameters(options)
+    if options.maze:
+        fields["maze"] = api.load_maze(options.maze)
     if options.sessions or options.paths:
         fields["session_lengths"] = [options.paths or USUAL_PATHS] * (
             options.sessions or len(published.SESSION_LENGTHS)
@@ -108,8 +150,7 @@ def _described(options: Namespace) -> list[api.Scenario]:
 
 
 def _study(options: Namespace, scenarios: list[api.Scenario], animals: int) -> api.Study:
-    settings = _given(options, "seed", "timeline_only")
-    return api.Study.checked("", {"scenarios": scenarios, "animals": options.animals or animals, "settings": settings})
+    return study_of(scenarios, options.animals or animals, _given(options, "seed", "timeline_only"))
 
 
 def _given(options: Namespace, *names: str) -> dict[str, Any]:

@@ -8,8 +8,11 @@ from contextlib import contextmanager
 
 from dsl_core.analysis import wording
 from dsl_core.analysis.behaviour import Behaviour
+from dsl_core.analysis.cohort import Cohort
 from dsl_core.analysis.recovery import Recovery
 from dsl_core.analysis.results import Result
+from dsl_core.learning.structures import STRUCTURES
+from dsl_core.mazes.catalogue import BUILT_IN, builtin_maze
 from dsl_core.progress import Progress
 from dsl_core.records.record import Record
 from dsl_core.values import Value
@@ -34,8 +37,9 @@ def progress(doing: str) -> Iterator[Progress]:
         print(file=sys.stderr)
 
 
-def subjects_json(subjects: Iterable[Value]) -> str:
-    return json.dumps({"subjects": [each.model_dump() for each in subjects]})
+def subjects_json(subjects: Iterable[Value], comparisons: Iterable[Value] | None = None) -> str:
+    compared = {} if comparisons is None else {"comparisons": [each.model_dump() for each in comparisons]}
+    return json.dumps({"subjects": [each.model_dump() for each in subjects]} | compared)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -76,12 +80,13 @@ def result(fitted: Result) -> str:
             for owner, own in fit.estimates.items()
             for key, value in own.items()
         ]
-        heading = f"{name}: log-likelihood {fit.log_likelihood:.2f}; {wording.timeline_in_brief(fitted.sessions, fit.timeline)}"
+        brief = wording.timeline_in_brief(fitted.sessions, fit.timeline, fitted.unit)
+        heading = f"{name}: log-likelihood {fit.log_likelihood:.2f}; {brief}"
         parts.append(f"{heading}\n{table(['structure', 'parameter', 'value', '95% interval' * bool(intervals)], rows)}")
     lead = fitted.lead
     sessions = zip(fitted.sessions, lead.timeline, lead.posterior, strict=True)
     chances = [(session, name, *(f"{each:.2f}" for each in row)) for session, name, row in sessions]
-    return "\n\n".join([*parts, table(["session", f"best ({fitted.best})", *fitted.structures], chances)])
+    return "\n\n".join([*parts, table([fitted.unit, f"best ({fitted.best})", *fitted.structures], chances)])
 
 
 def simulated(records: Sequence[Record]) -> str:
@@ -105,3 +110,19 @@ def recovery(study: Recovery) -> str:
     ]
     header = ["case", "true structure", *study.structures, "right (95%)", "published" * any(row[-1] for row in rows)]
     return f"{table(header, rows)}\n\n{paragraphs(wording.recovery_sentences(study))}"
+
+
+def groups(cohort: Cohort) -> str:
+    rows = [(each.measure, *wording.comparison_cells(each)) for each in cohort.comparisons]
+    left_out = [f"{why}: {count}." for why, count in cohort.left_out.items() if count]
+    sentences = paragraphs([*wording.group_sentences(cohort.comparisons, cohort.members), *left_out])
+    return f"{table(['Measure', *wording.COMPARISON_HEADER], rows)}\n\n{sentences}"
+
+
+def catalogue() -> str:
+    mazes = [
+        *((name, builtin_maze(name).title) for name in BUILT_IN),
+        ("N-arm", "An alternation track of 3 to 12 arms"),
+    ]
+    structures = [(name, each.plain) for name, each in STRUCTURES.items()]
+    return f"{table(['maze', ''], mazes)}\n\n{table(['structure', ''], structures)}"

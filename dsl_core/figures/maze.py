@@ -28,7 +28,7 @@ def maze_figure(
             table.append([" ".join(path.route), chance])
             for move in pairwise(path.route):
                 flows[move] += chance
-    size = float(np.ptp(np.array(list(maze.places.values())), axis=0).max()) or 1.0
+    size = float(np.ptp(np.array(list(maze.positions.values())), axis=0).max()) or 1.0
     arrows = [
         part for move, flow in flows.items() if flow >= FAINTEST for part in _arrow(maze, move, flow, size, colour)
     ]
@@ -36,8 +36,8 @@ def maze_figure(
 
 
 def drawing(maze: Maze, traces: list[Part], table: list[Sequence[object]], height: int = HEIGHT) -> go.Figure:
-    points = np.array([*maze.places.values(), *(corner for each in maze.corners.values() for corner in each)])
-    margin = (0.16 if len(maze.places) <= MOST_LABELS else 0.05) * (np.ptp(points, axis=0).max() or 1.0)
+    points = np.array([*maze.positions.values(), *(corner for each in maze.corners.values() for corner in each)])
+    margin = (0.16 if len(maze.positions) <= MOST_LABELS else 0.05) * (np.ptp(points, axis=0).max() or 1.0)
     (left, bottom), (right, top) = points.min(axis=0) - margin, points.max(axis=0) + margin
     hidden = {"visible": False, "fixedrange": True, "constrain": "domain"}
     return style.figure(
@@ -52,7 +52,7 @@ def drawing(maze: Maze, traces: list[Part], table: list[Sequence[object]], heigh
 
 
 def corridors(maze: Maze, width: float = 22) -> Part:
-    moves = sorted({min(move, move[::-1]) for leg in maze.legs for move in pairwise(leg.route)})
+    moves = sorted({min((here, there), (there, here)) for here, exits in maze.exits.items() for there in exits})
     x, y = zip(*(point for move in moves for point in (*_course(maze, move).tolist(), (None, None))), strict=True)
     return {
         "type": "scatter",
@@ -66,7 +66,7 @@ def corridors(maze: Maze, width: float = 22) -> Part:
 
 def _course(maze: Maze, move: tuple[str, str]) -> FloatArray:
     corners = maze.corners.get(" ".join(move)) or maze.corners.get(" ".join(move[::-1]), ())[::-1]
-    return np.array([maze.places[move[0]], *corners, maze.places[move[1]]], float)
+    return np.array([maze.positions[move[0]], *corners, maze.positions[move[1]]], float)
 
 
 def _arrow(maze: Maze, move: tuple[str, str], flow: float, size: float, colour: str) -> list[Part]:
@@ -107,7 +107,7 @@ def _arrow(maze: Maze, move: tuple[str, str], flow: float, size: float, colour: 
 
 
 def _places(maze: Maze, start: int | None) -> Part:
-    names, (x, y) = list(maze.places), zip(*maze.places.values(), strict=True)
+    names, (x, y) = list(maze.positions), zip(*maze.positions.values(), strict=True)
     first = None if start is None else maze.sites[start]
     fills = [
         style.faint(style.GREEN, 0.55 if name == first else 0.2) if name in maze.sites else style.GRID for name in names
@@ -118,7 +118,7 @@ def _places(maze: Maze, start: int | None) -> Part:
         "x": x,
         "y": y,
         "text": [style.plain(name) for name in names],
-        "textposition": "middle center" if max(map(len, names)) <= 3 else "top center",
+        "textposition": [_label_side(name, height, y) for name, height in zip(names, y, strict=True)],
         "marker": {
             "size": 28 if len(names) <= MOST_LABELS else 6,
             "color": fills,
@@ -126,3 +126,13 @@ def _places(maze: Maze, start: int | None) -> Part:
         },
         "hoverinfo": "text",
     }
+
+
+def _label_side(name: str, height: float, heights: Sequence[float]) -> str:
+    return (
+        "middle center"
+        if len(name) <= 3
+        else "bottom center"
+        if height < (min(heights) + max(heights)) / 2
+        else "top center"
+    )

@@ -6,6 +6,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from dsl_core.learning.rules import RULES
+from dsl_core.learning.structures import structure_named
+from dsl_core.mazes.maps import MAPS
 from dsl_core.records.record import SessionName
 
 Part = dict[str, Any]  # a trace, an axis or a layout
@@ -23,11 +26,28 @@ ORANGE, SKY, GREEN, YELLOW, BLUE, RED, PINK = (
 GREY, GRID, INK = "#8a94a3", "rgba(138,148,163,0.22)", "#3d4757"
 STRUCTURE_COLOURS = {"coaca-place": ORANGE, "coaca-origin": PINK, "drl-place": SKY, "drl-origin": BLUE}
 SERIES = (GREEN, SKY, RED, ORANGE, PINK, BLUE, YELLOW)
+RULE_HUES = (ORANGE, BLUE, GREEN, "#8e6bbf", RED, "#a89b1c", GREY)
+MAP_SHADES = (0.45, 0.0, -0.4, 0.75)  # towards white, or below 0 towards black
+MAP_COLOURS = ("#b8c0cc", "#2a9d8f", "#14524b", "#8e6bbf")
 MOST_TICKS = 10
 
 
 def colour_of(structure: str) -> str:
-    return STRUCTURE_COLOURS[structure]
+    """Beyond the paper's four, the rule gives the hue and the map the shade."""
+    if structure in STRUCTURE_COLOURS:
+        return STRUCTURE_COLOURS[structure]
+    named = structure_named(structure)
+    hue, shade = (
+        RULE_HUES[list(RULES).index(named.rule.name) % len(RULE_HUES)],
+        MAP_SHADES[list(MAPS).index(named.map.name)],
+    )
+    channels = (int(hue[at : at + 2], 16) for at in (1, 3, 5))
+    return "#" + "".join(f"{round(each + shade * (255 - each if shade > 0 else each)):02x}" for each in channels)
+
+
+def part_colour(name: str) -> str:
+    """Of a rule or of a map, taken alone."""
+    return RULE_HUES[list(RULES).index(name) % len(RULE_HUES)] if name in RULES else MAP_COLOURS[list(MAPS).index(name)]
 
 
 def faint(colour: str, opacity: float = 0.2) -> str:
@@ -52,19 +72,21 @@ def positions(sessions: Sequence[SessionName]) -> list[int]:
     return list(range(1, len(sessions) + 1))
 
 
-def session_axis(sessions: Sequence[SessionName], **more: Any) -> Part:
+def session_axis(sessions: Sequence[SessionName], unit: str = "session", **more: Any) -> Part:
     """Sessions stand evenly spaced in their order, whatever their names."""
     step = next(
         each for each in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, len(sessions)) if len(sessions) <= each * MOST_TICKS
     )
     shown = [at for at in positions(sessions) if at % step == 0 or (at == 1 and step > 2)]
     return axis(
-        "Session",
+        unit.capitalize(),
         range=[0.4, len(sessions) + 0.6],
         tickvals=shown,
         ticktext=[plain(sessions[at - 1])[:24] for at in shown],
         showgrid=False,
-        unifiedhovertitle={"text": "Session %{customdata}"},
+        unifiedhovertitle={
+            "text": f"{unit.capitalize()} %{{x}}" if list(sessions) == positions(sessions) else "%{customdata}"
+        },
         **more,
     )
 

@@ -17,15 +17,23 @@ STRIP, PROBABILITY, SUCCESS, ERRORS, GAP = 22, 170, 120, 90, 22  # pixels
 
 def timeline_figure(
     result: Result, shown: Explanation, behaviour: Behaviour,
-    replicas: Replicas | None = None, true_timeline: Sequence[str] | None = None,
+    replicas: Replicas | None = None, true_timeline: Sequence[str] | None = None, split: str = "strategy",
 ) -> go.Figure:  # fmt: skip
+    """`split` says what the bars share the probability among: "strategy", "map" or "rule"."""
     sessions = result.sessions
     strips = ({"Simulated": true_timeline} if true_timeline else {}) | {"Most likely": shown.timeline}
     columns: dict[str, Sequence[Any]] = {"session": sessions, **{name.lower(): each for name, each in strips.items()}}
     traces = [strip_trace(sessions, strips, result.structures)]
     axes = [(STRIP * len(strips), style.axis("", showgrid=False, autorange="reversed"))]
-    for name, chances in zip(result.structures, zip(*shown.posterior, strict=True), strict=True):
-        look = {"type": "bar", "name": name, "marker": {"color": style.colour_of(name), "line": {"width": 0}}}
+    by_structure = dict(zip(result.structures, map(list, zip(*shown.posterior, strict=True)), strict=True))
+    for name, chances in {"map": shown.map_posterior, "rule": shown.rule_posterior}.get(split, by_structure).items():
+        colour = style.colour_of(name) if name in by_structure else style.part_colour(name)
+        look = {
+            "type": "bar",
+            "name": name,
+            "marker": {"color": colour, "line": {"width": 0}},
+            "showlegend": len(by_structure) <= 6 or max(chances) > 0.05,
+        }
         traces.append(style.over_sessions(sessions, chances, yaxis="y2", hovertemplate="%{y:.0%}", **look))
         columns[f"probability of {name}"] = chances
     axes.append((PROBABILITY, style.share_axis("Probability", range=[0, 1])))
@@ -52,9 +60,9 @@ def timeline_figure(
         top -= height + GAP
     return style.figure(
         traces,
-        total + 90,
+        total + 90 + 20 * (len(result.structures) > 4),
         [list(columns), *zip(*columns.values(), strict=True)],
-        xaxis=style.session_axis(sessions, anchor=f"y{len(axes)}"),
+        xaxis=style.session_axis(sessions, result.unit, anchor=f"y{len(axes)}"),
         barmode="stack",
         bargap=0.08 if len(sessions) <= 100 else 0,
         **layout,

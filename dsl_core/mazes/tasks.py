@@ -28,6 +28,11 @@ class _Rule(Value):
         """The outcomes that are compared with each other over the first paths."""
 
     @property
+    @abstractmethod
+    def plain(self) -> str:
+        """The task, in a sentence."""
+
+    @property
     def charted(self) -> tuple[str, ...]:
         """The errors that are drawn under the timeline."""
         return self.errors
@@ -63,6 +68,10 @@ class NamedPaths(_Rule):
     @property
     def errors(self) -> tuple[str, ...]:
         return self.mistakes
+
+    @property
+    def plain(self) -> str:
+        return f"The paths that pay: {', '.join(self.rewarded)}."
 
     @property
     def charted(self) -> tuple[str, ...]:
@@ -104,6 +113,12 @@ class Alternation(_Rule):
         return ("inbound error", "outbound error")
 
     @property
+    def plain(self) -> str:
+        return (
+            f"The animal is paid for visiting {self.outer[0]}, {self.centre}, {self.outer[1]}, {self.centre} in turn."
+        )
+
+    @property
     def sites_named(self) -> tuple[str, ...]:
         return (self.centre, *self.outer)
 
@@ -124,6 +139,10 @@ class NoReturn(_Rule):
     def errors(self) -> tuple[str, ...]:
         return ("return error",)
 
+    @property
+    def plain(self) -> str:
+        return "Any site pays but the one that the animal has just come from."
+
 
 class VisitEach(_Rule):
     """Each site pays once. When all have been visited, the others are baited again."""
@@ -138,6 +157,10 @@ class VisitEach(_Rule):
     @property
     def errors(self) -> tuple[str, ...]:
         return ("re-entry error",)
+
+    @property
+    def plain(self) -> str:
+        return "Each site pays once, until all have been visited."
 
     def check(self, sites: Route, routes: Sequence[Route]) -> None:
         if len(sites) > MOST_SITES_TO_VISIT:
@@ -158,6 +181,10 @@ class FixedGoal(_Rule):
     @property
     def errors(self) -> tuple[str, ...]:
         return ("search error",)
+
+    @property
+    def plain(self) -> str:
+        return f"The sites that pay: {', '.join(self.goals)}."
 
     @property
     def outcomes(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 import plotly.graph_objects as go
-from dash import dcc, html
+from dash import dcc, html, set_props
 
 from dsl_core.analysis.wording import Verdict
 from dsl_core.errors import InputError
@@ -26,6 +26,11 @@ def attributes(**named: object) -> dict[str, Any]:
     return {name.replace("_", "-"): value for name, value in named.items()}
 
 
+def go_to(address: str) -> None:
+    """From a callback, go on to another page."""
+    set_props("_pages_location", {"href": address})
+
+
 def explained(layout: Callable[..., View]) -> Callable[..., View]:
     """Show an InputError in place of what could not be built."""
 
@@ -39,6 +44,24 @@ def explained(layout: Callable[..., View]) -> Callable[..., View]:
             )
 
     return guarded
+
+
+def refusable(title: str) -> Callable[[Callable[..., View]], Callable[..., View]]:
+    """For the callback of a button: what stops its action becomes the callback's output."""
+
+    def decorate(action: Callable[..., View]) -> Callable[..., View]:
+        @wraps(action)
+        def guarded(*arguments: Any) -> View:
+            try:
+                return action(*arguments)
+            except InputError as error:
+                return problems(title, str(error).splitlines())
+            except OSError as error:
+                return problems(title, [f"It could not be stored: {error.strerror}."])
+
+        return guarded
+
+    return decorate
 
 
 def heading(title: str, about: View = None, *actions: View, simulated: bool = False) -> View:
@@ -153,9 +176,9 @@ def _dom_id(identity: str | Mapping[str, str]) -> str:
     return identity if isinstance(identity, str) else json.dumps(identity, sort_keys=True, separators=(",", ":"))
 
 
-def number_box(identity: Any, value: float | None) -> View:
+def number_box(identity: Any, value: float | None, **more: Any) -> View:
     """Its range is checked on the server, where a message can say what is wrong."""
-    return dcc.Input(id=identity, value=value, type="number", step="any")
+    return dcc.Input(id=identity, value=value, type="number", step="any", **more)
 
 
 def choice(identity: Any, options: Mapping[Any, str], value: Any) -> View:
@@ -168,7 +191,7 @@ def tabs(identity: str, options: Mapping[Any, str], value: Any) -> View:
     return dcc.RadioItems(listed, value, id=identity, inline=True, className="tabs")
 
 
-def drop_zone(title: str, about: str, to: str = "") -> View:
+def drop_zone(title: str, about: str, to: str = "/upload") -> View:
     """assets/upload.js sends the files, and shows progress and problems."""
     limits = attributes(data_to=to, data_file_limit=MAX_FILE_BYTES, data_total_limit=MAX_REQUEST_BYTES)
     zone = html.Button([html.Strong(title), html.Span(about, className="muted")], className="drop-zone", **limits)

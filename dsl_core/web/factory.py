@@ -12,7 +12,7 @@ from dsl_core.workspace.workspace import Workspace
 
 PACKAGE = Path(__file__).parent.parent
 ROOT = PACKAGE if (PACKAGE / "pages").is_dir() else PACKAGE.parent  # a wheel holds them; a checkout has them beside
-NAVIGATION = {"Home": "/", "Jobs": "/jobs", "Simulate": "/simulate"}
+NAVIGATION = {"Home": "/", "Jobs": "/jobs", "Groups": "/groups", "Simulate": "/simulate", "Mazes": "/mazes"}
 
 
 def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Dash:

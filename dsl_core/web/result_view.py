@@ -70,10 +70,10 @@ def _switch_numbers(test: SwitchTest) -> View:
     return ui.folded("The numbers", ui.table(["Both with path preferences", "Log-likelihood"], rows), ui.hint(about))
 
 
-def timeline(result: Result, reading: Reading, record: Record) -> View:
+def timeline(result: Result, reading: Reading, record: Record, split: str = "strategy") -> View:
     replicas = result.replicas if reading.explanation is result.lead else None
-    figure = timeline_figure(result, reading.explanation, behaviour_of(record), replicas, record.true_timeline)
-    how = "Each bar shares one session's probability among the strategies; the curves are what the animal did."
+    figure = timeline_figure(result, reading.explanation, behaviour_of(record), replicas, record.true_timeline, split)
+    how = f"Each bar shares out one {result.unit}'s probability by {split}; the curves are what the animal did."
     how += " Grey bands hold 90% of animals simulated from the fit." if replicas else ""
     return [
         ui.hint(f"{reading.about} Log-likelihood {reading.explanation.log_likelihood:.2f}."),
@@ -86,10 +86,12 @@ def maze(result: Result, reading: Reading, record: Record, session: int, site: i
     structure = fit.timeline[session]
     figure = maze_figure(record.maze, site, fit.path_probabilities[session], colour_of(structure))
     whose = "" if fit is reading.explanation else " (best fit)"
-    how = f"Arrows give the model's chance of each move on leaving {record.maze.sites[site]}, at the session's end."
+    how = (
+        f"Arrows give the model's chance of each move on leaving {record.maze.sites[site]}, at the {result.unit}'s end."
+    )
     return [
-        html.P([f"Session {result.sessions[session]}{whose}: ", ui.structure_label(structure)]),
-        ui.chart(figure, f"{result.subject} choices in session {result.sessions[session]}", how),
+        html.P([f"{result.unit.capitalize()} {result.sessions[session]}{whose}: ", ui.structure_label(structure)]),
+        ui.chart(figure, f"{result.subject} choices in {result.unit} {result.sessions[session]}", how),
     ]
 
 
@@ -131,7 +133,7 @@ def rivals(result: Result) -> View:
     rows = [
         (
             each.label,
-            ui.strip(line := each.explanation.timeline, wording.timeline_in_brief(result.sessions, line)),
+            ui.strip(line := each.explanation.timeline, wording.timeline_in_brief(result.sessions, line, result.unit)),
             f"{each.explanation.log_likelihood:.2f}",
         )
         for each in readings(result).values()
@@ -139,8 +141,23 @@ def rivals(result: Result) -> View:
     return [ui.bullets(sentences), ui.table(["Explanation", "Timeline", "Log-likelihood"], rows)]
 
 
+def episodes(result: Result, missing: View) -> View:
+    said = wording.episodes_verdict(result)
+    if not said or not result.episodes:
+        return None if result.episodes else missing
+    rows = [
+        (
+            each.name.capitalize(),
+            ui.strip(each.timeline, wording.timeline_in_brief(result.sessions, each.timeline, result.unit)),
+            f"{each.log_likelihood:.2f}",
+        )
+        for each in result.episodes.definitions
+    ]
+    return ui.verdict(said, ui.folded("The numbers", ui.table(["Episodes end", "Timeline", "Log-likelihood"], rows)))
+
+
 def replicas(result: Result, missing: View) -> View:
-    return ui.verdict(wording.replicas_verdict(result.replicas)) if result.replicas else missing
+    return ui.verdict(wording.replicas_verdict(result.replicas, result.unit)) if result.replicas else missing
 
 
 def prediction(result: Result, missing: View) -> View:
@@ -150,12 +167,15 @@ def prediction(result: Result, missing: View) -> View:
     drawn = result.prediction.loss and ui.chart(
         prediction_figure(result.prediction), f"{result.subject} prediction", how
     )
-    return [ui.verdict(wording.prediction_verdict(result.prediction)), drawn or None]
+    return [ui.verdict(wording.prediction_verdict(result.prediction, result.unit)), drawn or None]
 
 
 def overview_cells(result: Result) -> list[View]:
     """An animal's timeline and verdict, for its row among the others."""
-    brief, said = wording.timeline_in_brief(result.sessions, result.lead.timeline), wording.switch_verdict(result)
+    brief, said = (
+        wording.timeline_in_brief(result.sessions, result.lead.timeline, result.unit),
+        wording.switch_verdict(result),
+    )
     badges = [
         said and ui.badge(said.headline, said.tone),
         None if result.lead.converged else ui.badge("Not converged", "caution"),

@@ -1,11 +1,18 @@
 """The addresses that are not pages: uploads, downloads and the health check."""
 
 import json
+from collections.abc import Callable
+from functools import wraps
 
 from flask import Blueprint, Response, request
+from werkzeug.utils import secure_filename
 
+from dsl_core.analysis.signals import signals
 from dsl_core.errors import InputError
+from dsl_core.mazes.catalogue import write_maze
+from dsl_core.records.files import WhichMazeError
 from dsl_core.records.table import MAX_FILE_BYTES, too_large
+from dsl_core.spreadsheets import csv_text
 from dsl_core.web.context import workspace
 from dsl_core.workspace.files import NotFoundError
 
@@ -20,6 +27,15 @@ my-rat,1,RF,v,0,4.8,2.2,2.6
 my-rat,2,LF,good,1,4.2,2.0,2.2
 my-rat,2,RF,inverse,0,5.5,3.0,2.5
 my-rat,2,LF,inverted_loop,0,5.9,2.8,3.1
+"""
+VISIT_LOG_TEMPLATE = """\
+subject,group,session,place,reward,time_s
+my-rat,control,1,centre,0,0
+my-rat,control,1,left,1,8.2
+my-rat,control,1,right,0,19.5
+my-rat,control,1,centre,1,27.1
+my-rat,control,2,centre,0,0
+my-rat,control,2,right,1,6.4
 """
 
 
@@ -43,17 +59,63 @@ def template() -> Response:
     return download(TEMPLATE, "path-table-template.csv", "text/csv")
 
 
+@routes.get("/visit-log.csv")
+def visit_log_template() -> Response:
+    return download(VISIT_LOG_TEMPLATE, "visit-log-template.csv", "text/csv")
+
+
+def receiving(receive: Callable[..., str]) -> Callable[..., dict[str, str | list[str]]]:
+    """Answer a drop zone with the address to go on to, or with the problems to show."""
+
+    @wraps(receive)
+    def answer(**named: str) -> dict[str, str | list[str]]:
+        try:
+            return {"next": receive(**named)}
+        except InputError as error:
+            return {"problems": str(error).splitlines()}
+        except OSError as error:
+            return {"problems": [f"The files could not be stored: {error.strerror}."]}
+
+    return answer
+
+
 @routes.post("/upload")
-def upload() -> dict[str, str | list[str]]:
+@routes.post("/dataset/<to>/upload")
+@receiving
+def upload(to: str | None = None) -> str:
     """Files come here, not through a callback, which would hold each in memory several times over."""
-    files = ((each.filename or "file", each.read(MAX_FILE_BYTES + 1)) for each in request.files.getlist("files"))
-    unsent = [too_large(name) for name in request.form.getlist("too_large")]
+    files = ((each.filename or "file", each.stream) for each in request.files.getlist("files"))
+    arrived = workspace().uploads.add(files, to, map(too_large, request.form.getlist("too_large")))
     try:
-        return {"next": f"/dataset/{workspace().datasets.add_files(files, request.form.get('to') or None, unsent).id}"}
-    except InputError as error:
-        return {"problems": str(error).splitlines()}
-    except OSError as error:
-        return {"problems": [f"The files could not be stored: {error.strerror}."]}
+        return f"/dataset/{workspace().read_upload(arrived.id).id}"
+    except WhichMazeError as error:
+        return f"/import/{arrived.id}?maze={next(iter(error.likely), '')}"
+    except InputError:
+        workspace().uploads.remove(arrived)
+        raise
+
+
+@routes.post("/groups/<job_id>/sheet")
+@receiving
+def sheet(job_id: str) -> str:
+    if len(files := request.files.getlist("files")) != 1:
+        raise InputError("Drop one sheet, with a row for each animal.")
+    return f"/groups/{job_id}?sheet={workspace().add_sheet(files[0].filename or 'sheet', files[0].read(MAX_FILE_BYTES + 1))}"
+
+
+@routes.get("/mazes/<maze_id>/maze.toml")
+def maze_file(maze_id: str) -> Response:
+    return download(write_maze(workspace().mazes.get(maze_id)), f"{maze_id}.toml", "application/toml")
+
+
+@routes.get("/result/<job_id>/choices-<int:number>.csv")
+def choices(job_id: str, number: int) -> Response:
+    if not (fitted := workspace().result(job_id, number - 1, ())):
+        raise NotFoundError("That animal has not been fitted.")
+    table = signals(workspace().record(job_id, number - 1), workspace().fit_request(job_id).settings, fitted)
+    return download(
+        csv_text(table).encode("utf-8-sig"), f"{secure_filename(fitted.subject) or number}-choices.csv", "text/csv"
+    )
 
 
 @routes.get("/result/<job_id>/result.json")

@@ -12,7 +12,7 @@ import numpy as np
 
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
-from dsl_core.records.files import read_content
+from dsl_core.records.files import WhichMazeError, read_content
 from dsl_core.records.record import ROW_FIELDS, Record, SessionName
 from dsl_core.records.sessions import MAX_ANIMALS
 from dsl_core.values import Value
@@ -51,17 +51,28 @@ class Datasets:
         self.records = lru_cache(maxsize=4)(self._read_records)
 
     def add_files(
-        self, files: Iterable[tuple[str, bytes]], to: str | None = None, refused: Sequence[str] = ()
+        self,
+        files: Iterable[tuple[str, bytes]],
+        to: str | None = None,
+        refused: Sequence[str] = (),
+        maze: Maze | None = None,
     ) -> Dataset:
-        """A new dataset from the good files, and from the animals of `to`. Raises InputError if no file is good."""
+        """A new dataset from the good files, and from the animals of `to`. Raises InputError if no file is good.
+
+        WhichMazeError means that nothing was read, and that the files should come again with a maze.
+        """
         records = list(self.records(to)) if to else []
         sources = [animal.file for animal in self.get(to).animals] if to else []
         had, problems = len(records), list(refused)
         for name, content in files:
             try:
-                found = read_content(name, content, (record.subject for record in records))
+                found = read_content(
+                    name, content, (record.subject for record in records), maze or (records[0].maze if to else None)
+                )
                 if len(records) + len(found) > MAX_ANIMALS:
                     raise InputError(f"{name} would take the dataset past the limit of {MAX_ANIMALS:,} animals.")
+            except WhichMazeError:
+                raise
             except InputError as error:
                 problems += str(error).splitlines()
             else:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from platformdirs import user_data_path
+from pydantic import RootModel
 
 from dsl_core.analysis.checks import CHECKS
 from dsl_core.analysis.fitting import fit_timeline
@@ -13,11 +14,18 @@ from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.simulation import example_scenarios
 from dsl_core.errors import InputError
+from dsl_core.learning.blocks import in_blocks
+from dsl_core.mazes.catalogue import parse_maze
+from dsl_core.mazes.maze import Maze
 from dsl_core.progress import Progress
-from dsl_core.workspace.datasets import Datasets
+from dsl_core.records.record import Record
+from dsl_core.records.sheet import Sheet, read_sheet
+from dsl_core.workspace.datasets import Dataset, Datasets
 from dsl_core.workspace.files import NotFoundError, Stored, folder_of, new_id, read_value, write_value
+from dsl_core.workspace.mazes import Mazes
 from dsl_core.workspace.queue import DONE, Job, Queue
 from dsl_core.workspace.requests import FitRequest, RecoveryRequest, Request, StoredRequest, Task
+from dsl_core.workspace.uploads import Uploads
 
 EXAMPLE = "example"
 MAX_SIMULATED_DATASET = 100
@@ -30,10 +38,37 @@ class Workspace:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (self.folder / "results").mkdir(exist_ok=True)
             self.datasets = Datasets(self.folder / "datasets")
+            self.mazes = Mazes(self.folder / "mazes")
+            self.uploads = Uploads(self.folder / "uploads")
             self.queue = Queue(self.folder / "queue")
         except OSError as error:
             raise InputError(f"The data folder {self.folder} cannot be used: {error.strerror}.") from None
         self.request = lru_cache(maxsize=256)(self._read_request)
+
+    def read_upload(self, upload_id: str, maze: Maze | None = None) -> Dataset:
+        """Make a dataset of an upload. A maze file among the others says which maze they are from."""
+        upload = self.uploads.get(upload_id)
+        for name, content in self.uploads.contents(upload):
+            if name.lower().endswith(".toml") and not upload.to:
+                maze = parse_maze(name, content)
+                self.mazes.add(maze)
+        files = (file for file in self.uploads.contents(upload) if not file[0].lower().endswith(".toml"))
+        dataset = self.datasets.add_files(files, upload.to, upload.refused, maze)
+        self.uploads.remove(upload)
+        return dataset
+
+    def add_sheet(self, name: str, content: bytes) -> str:
+        sheet_id = new_id()
+        write_value(self.folder / "sheets" / f"{sheet_id}.json", RootModel[Sheet](read_sheet(name, content)))
+        return sheet_id
+
+    def sheet(self, sheet_id: str) -> Sheet:
+        return read_value(folder_of(self.folder / "sheets", sheet_id).with_suffix(".json"), RootModel[Sheet]).root
+
+    def record(self, job_id: str, animal: int) -> Record:
+        """As that fit sees it: cut into blocks, if its settings say so."""
+        request = self.fit_request(job_id)
+        return in_blocks(self.datasets.records(request.dataset)[animal], request.settings.block_episodes)
 
     def start_fit(self, dataset_id: str, settings: Settings) -> str:
         dataset = self.datasets.get(dataset_id)
@@ -106,7 +141,7 @@ class Workspace:
         elif task.step == "simulate" and (study := request.simulation):
             self.datasets.add(request.dataset, request.title, study.records(), ["simulated"] * study.size)
         else:
-            record = self.datasets.records(request.dataset)[task.animal]
+            record = self.record(job_id, task.animal)
             if task.step == "timeline":
                 write_value(output, fit_timeline(record, request.settings, progress))
             else:

@@ -1,0 +1,33 @@
+"""A sheet that describes the animals: a row for each, with its name and any other columns."""
+
+from collections.abc import Mapping, Sequence
+
+from dsl_core.errors import InputError
+from dsl_core.records.record import Record
+from dsl_core.records.table import read_table
+
+NAME_COLUMNS = ("subject", "animal", "id", "name", "rat", "mouse")
+Sheet = dict[str, dict[str, str]]  # an animal's name, in lower case: column: value
+
+
+def read_sheet(file: str, content: bytes) -> Sheet:
+    table = read_table(file, content, NAME_COLUMNS, fewest=1)
+    key = next(name for name in NAME_COLUMNS if name in table.columns)
+    if len(table.columns) < 2:
+        raise InputError(f"{file} needs a second column, such as group, beside '{key}'.")
+    sheet: Sheet = {}
+    for index, name in enumerate(table.columns[key]):
+        traits = {
+            column: " ".join(cells[index].split())[:100] for column, cells in table.columns.items() if column != key
+        }
+        if sheet.setdefault(" ".join(name.split()).casefold(), traits) != traits:
+            table.complain(index, key, f"'{name[:40]}' is listed twice, with different values.")
+    table.stop_if_faulty()
+    return sheet
+
+
+def traits_of(records: Sequence[Record], sheet: Mapping[str, dict[str, str]]) -> dict[str, list[str | None]]:
+    """For each column, each animal's value. The sheet goes before the animals' own files."""
+    described = [record.traits | sheet.get(record.subject.casefold(), {}) for record in records]
+    columns = dict.fromkeys(column for traits in described for column in traits)
+    return {column: [traits.get(column) or None for traits in described] for column in columns}

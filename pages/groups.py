@@ -1,0 +1,81 @@
+"""Do my groups differ?"""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import dash
+from dash import Input, Output, State, callback, dcc, html
+
+from dsl_core.analysis.cohort import EVERYONE
+from dsl_core.analysis.groups import MAX_GROUPS
+from dsl_core.analysis.wording import counted
+from dsl_core.web import components as ui
+from dsl_core.web import groups_view as view
+from dsl_core.web.cohorts import cohort_of
+from dsl_core.web.context import workspace
+
+dash.register_page(__name__, path_template="/groups/<job_id>", title="Groups · DSL Dashboard")
+
+
+@ui.explained
+def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, **_: str) -> ui.View:
+    request, job = workspace().fit_request(job_id), workspace().queue.get(job_id)
+    back = dcc.Link("Each animal's result", href=f"/result/{job_id}", className="button")
+    top = ui.heading(
+        f"Groups: {request.title}",
+        f"{request.summary} · {ui.when(job.created)}",
+        back,
+        simulated=bool(request.simulation),
+    )
+    if not workspace().fitted_animals(job):
+        return [top, ui.empty("No animal has been fitted yet", "Come back once the fit has made progress.")]
+    cohort = cohort_of(job, by, sheet)
+    columns = {name: name.replace("_", " ").capitalize() for name in cohort.columns} | {EVERYONE: "No groups"}
+    about = f"Any column with 2 to {MAX_GROUPS} values, from the animals' files or from a sheet."
+    sheet_zone = ui.drop_zone(
+        "Groups in a separate sheet?", "Drop a CSV with the columns subject and group", f"/groups/{job_id}/sheet"
+    )
+    unfinished = f"This uses what has finished so far ({job.progress:.0%}). Reload the page for more."
+    first = next(iter(cohort.measures))
+    chooser = ui.field("Measure", ui.choice("measure", dict(zip(cohort.measures, cohort.measures, strict=True)), first))
+    return [
+        dcc.Store("groups-address", data=[job_id, cohort.by, sheet]),
+        top,
+        None if job.status == "done" else ui.problems("The fit is not complete", [unfinished], "caution"),
+        ui.card(
+            None,
+            ui.columns(ui.field("Group by", ui.choice("group-by", columns, cohort.by), about), sheet_zone),
+            kind="compact",
+        ),
+        view.findings(
+            cohort.comparisons,
+            cohort.members,
+            [f"{why}: {counted(count, 'animal')}." for why, count in cohort.left_out.items() if count],
+        ),
+        *view.timelines(cohort.records, cohort.results, cohort.members),
+        ui.columns(
+            view.shares(cohort.results, cohort.members),
+            ui.card(
+                "Animal by animal, parameters included",
+                chooser,
+                html.Div(view.measure(first, cohort.measures[first]), id="measure-figure"),
+            ),
+        ),
+        view.tests(cohort.comparisons),
+    ]
+
+
+@callback(Input("group-by", "value"), State("groups-address", "data"), prevent_initial_call=True)
+def regroup(by: str, address: list[Any]) -> None:
+    job_id, _, sheet = address
+    ui.go_to(f"/groups/{job_id}?{urlencode({'by': by} | ({'sheet': sheet} if sheet else {}))}")
+
+
+@callback(
+    Output("measure-figure", "children"),
+    Input("measure", "value"),
+    State("groups-address", "data"),
+    prevent_initial_call=True,
+)
+def show_measure(name: str, address: list[Any]) -> ui.View:
+    return view.measure(name, cohort_of(workspace().queue.get(address[0]), *address[1:]).measures[name])
