@@ -35,7 +35,7 @@
     request.upload.onprogress = (event) => (bar.value = event.loaded / event.total);
     request.upload.onload = () => (label.textContent = "Reading…");
     request.onloadend = () => {
-      if (request.response?.next) window.dash_clientside.set_props("_pages_location", { href: request.response.next });
+      if (request.response?.next) window.goTo(request.response.next);
       else refuse(request.response?.problems ?? ["The files did not arrive. Check that the dashboard is still running."]);
     };
     request.open("POST", zone.dataset.to);

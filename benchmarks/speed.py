@@ -18,6 +18,7 @@ import numpy as np
 from dsl_core import api
 from dsl_core.analysis.checks import CHECKS
 from dsl_core.progress import quietly
+from dsl_core.records.record import ROW_FIELDS
 
 SHARED = Path(__file__).parents[2] / "shared"
 SEEDS = (101, 102, 103)
@@ -36,7 +37,7 @@ def rat(name: str) -> api.Record:
 def from_sessions(record: api.Record, groups: list[list[int]]) -> api.Record:
     """A record in which each session is some of another's, end to end."""
     rows = [np.concatenate([np.arange(record.bounds[at], record.bounds[at + 1]) for at in group]) for group in groups]
-    columns = {name: getattr(record, name)[np.concatenate(rows)] for name in ("start", "path", "reward", "seconds")}
+    columns = {name: getattr(record, name)[np.concatenate(rows)] for name in ROW_FIELDS}
     return replace(record, sessions=tuple(range(1, len(groups) + 1)), bounds=np.cumsum([0, *map(len, rows)]), **columns)
 
 

@@ -67,8 +67,9 @@ def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, **
 
 @callback(Input("group-by", "value"), State("groups-address", "data"), prevent_initial_call=True)
 def regroup(by: str, address: list[Any]) -> None:
-    job_id, _, sheet = address
-    ui.go_to(f"/groups/{job_id}?{urlencode({'by': by} | ({'sheet': sheet} if sheet else {}))}")
+    job_id, shown, sheet = address
+    if by != shown:
+        ui.go_to(f"/groups/{job_id}?{urlencode({'by': by} | ({'sheet': sheet} if sheet else {}))}")
 
 
 @callback(

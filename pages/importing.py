@@ -7,6 +7,7 @@ from dsl_core.analysis.wording import listed
 from dsl_core.web import components as ui
 from dsl_core.web import maze_view
 from dsl_core.web.context import workspace
+from dsl_core.workspace.reading import read_upload
 
 dash.register_page(__name__, path_template="/import/<upload_id>", title="Choose the maze · DSL Dashboard")
 
@@ -47,4 +48,4 @@ def draw(maze_id: str) -> ui.View:
 )
 @ui.refusable("The files do not fit this maze")
 def read(_: int, upload_id: str, maze_id: str) -> None:
-    ui.go_to(f"/dataset/{workspace().read_upload(upload_id, workspace().mazes.get(maze_id)).id}")
+    ui.go_to(f"/dataset/{read_upload(workspace(), upload_id, workspace().mazes.get(maze_id)).id}")

@@ -92,10 +92,8 @@ def permutation_p(first: FloatArray, second: FloatArray) -> float:
             [as_given, np.random.default_rng(0).permuted(np.tile(as_given, (SHUFFLES, 1)), axis=1)]
         ).astype(float)
     sums, squares = splits @ pooled, splits @ pooled**2
-    error = sum(
-        (square - total**2 / count).clip(0) / (count - 1) / count
-        for total, square, count in ((sums, squares, len(first)), (-sums, pooled @ pooled - squares, len(second)))
-    )
+    sides = ((sums, squares, len(first)), (-sums, pooled @ pooled - squares, len(second)))
+    error = np.add(*((square - total**2 / count).clip(0) / (count - 1) / count for total, square, count in sides))
     t = np.abs(sums) / np.sqrt(error + 1e-12 * pooled.var())
     return float(np.mean(t >= t[0] * (1 - 1e-3 * (error[0] < 1e-9 * pooled.var()) - 1e-9)))
 

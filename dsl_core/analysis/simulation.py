@@ -17,7 +17,7 @@ from dsl_core.learning.carry_over import CarryOverName, RunawayError, simulate_r
 from dsl_core.learning.structures import structure_named
 from dsl_core.mazes.catalogue import builtin_maze
 from dsl_core.mazes.maze import Maze
-from dsl_core.records.record import OTHER, Record
+from dsl_core.records.record import NO_GOAL, OTHER, Record
 from dsl_core.records.sessions import MAX_SESSIONS
 from dsl_core.values import Value
 
@@ -123,7 +123,7 @@ def _draw(scenario: Scenario, subject: str, rng: np.random.Generator) -> Record:
         timeline = np.where(is_early, 0, len(scenario.structures) - 1)
     seconds = (scenario.leg_seconds * rng.lognormal(0, TIME_SPREAD, (rows, maze.most_legs))).round(3)
     starts, bounds = rng.integers(len(maze.sites), size=rows), np.cumsum([0, *lengths])
-    blank = (np.full(rows, OTHER), np.zeros(rows), seconds, np.full(rows, np.nan))
+    blank = (np.full(rows, OTHER), np.zeros(rows), seconds, np.full(rows, np.nan), np.full(rows, NO_GOAL))
     plan = Record(
         subject, maze, tuple(numbers.tolist()), bounds, starts, *blank, (SIMULATED,), {"simulated_as": scenario.case}
     )

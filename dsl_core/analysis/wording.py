@@ -137,9 +137,8 @@ def switch_verdict(result: Result) -> Verdict | None:
     test = result.switch
     if test is None:
         return None
-    margin = (
-        f"switching improves the fit by {max(test.gain, 0):.1f}, and must improve it by more than {test.penalty:.1f}"
-    )
+    gain = f"improves the fit by {test.gain:.1f}" if test.gain >= 0.05 else "does not improve the fit"
+    margin = f"switching {gain}, where more than {test.penalty:.1f} is needed"
     if test.supported and result.lead.switches:
         return Verdict("good", "A switch is supported", f"Even allowing for fixed likings for certain paths, {margin}.")
     if test.supported:
@@ -314,7 +313,8 @@ def group_sentences(comparisons: Sequence[Comparison], members: Mapping[str, Seq
     if not comparisons:
         return [f"The groups are {sizes}. A test needs at least {FEWEST_TO_TEST} animals in each of two groups."]
     found = [each for each in comparisons if each.differs]
-    opening = f"Between {sizes}, {len(found) or 'none'} of {counted(len(comparisons), 'comparison')} {'shows' if len(found) < 2 else 'show'} a clear difference."
+    verb = "shows" if len(found) < 2 else "show"
+    opening = f"Between {sizes}, {len(found) or 'none'} of {counted(len(comparisons), 'comparison')} {verb} a clear difference."
     differences = [
         f"{each.measure}: {each.means[1]:.3g} in {each.groups[1]} against {each.means[0]:.3g} in {each.groups[0]} "
         f"(corrected p = {each.p:.2g})."

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
+from dsl_core.cli.input_options import add_input_options
+
 
 def parser() -> ArgumentParser:
     top = ArgumentParser(prog="dsl", description="Which strategy was an animal using in a maze, session by session?")
@@ -59,8 +61,9 @@ def parser() -> ArgumentParser:
     listing = command("list", "Name the mazes and structures, or print a maze's file.")
     listing.add_argument("maze", nargs="?")
 
-    for each in (describe, fit, simulate, recover):
-        each.add_argument("--maze", metavar="NAME_OR_FILE", help="`dsl list` names the built-in ones")
+    simulate.add_argument("--maze", metavar="NAME_OR_FILE", help="default: t-maze")
+    for each in (describe, fit, recover):
+        add_input_options(each)
     for each in (fit, recover):
         each.add_argument(
             "--timeline-only", action="store_true", help="skip the test for a switch and the other checks"

@@ -12,6 +12,7 @@ from dsl_core.analysis import published
 from dsl_core.analysis.recovery import study_of
 from dsl_core.analysis.simulation import example_scenarios
 from dsl_core.cli import printing
+from dsl_core.cli.inputs import read_inputs
 from dsl_core.errors import InputError, suggest
 from dsl_core.mazes.catalogue import write_maze
 from dsl_core.names import tidy
@@ -31,7 +32,7 @@ def run_serve(options: Namespace) -> None:
 
 
 def run_describe(options: Namespace) -> None:
-    behaviours = [api.describe(record) for record in api.read(*options.files, maze=options.maze)]
+    behaviours = [api.describe(record) for record in read_inputs(options, *options.files)]
     print(printing.subjects_json(behaviours) if options.json else "\n\n".join(map(printing.behaviour, behaviours)))
 
 
@@ -49,7 +50,7 @@ def run_fit(options: Namespace) -> None:
     ) | _parameters(options)
     search = _given(options, "particles", "look_ahead", "starts", "extra_moves")
     settings = api.Settings.checked(options.parameters or "", fields | {"search": search})
-    records = api.read(*options.files, maze=options.maze)
+    records = read_inputs(options, *options.files)
     sheet = read_sheet(options.sheet, read_bytes(options.sheet)) if options.sheet else None
     by = options.group_by and tidy(options.group_by)
     if by and by not in (columns := traits_of(records, sheet or {})):
@@ -129,7 +130,7 @@ def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
         )
     if options.like:
         settings = api.Settings.checked("", _given(options, "seed") | {"timeline_only": True})
-        records = api.read(options.like, maze=options.maze)
+        records = read_inputs(options, options.like)
         fitted = zip(records, api.fit_all(records, settings, options.workers), strict=True)
         title = f"Animals like {records[0].subject}" + " and others" * (len(records) > 1)
         return title, [each for record, result in fitted for each in api.scenarios_like(record, result, settings)]

@@ -32,7 +32,9 @@ def maze_figure(
     arrows = [
         part for move, flow in flows.items() if flow >= FAINTEST for part in _arrow(maze, move, flow, size, colour)
     ]
-    return drawing(maze, [corridors(maze), *arrows, _places(maze, start)], table)
+    return drawing(
+        maze, [corridors(maze, 22 if len(maze.exits) <= MOST_LABELS else 7), *arrows, _places(maze, start)], table
+    )
 
 
 def drawing(maze: Maze, traces: list[Part], table: list[Sequence[object]], height: int = HEIGHT) -> go.Figure:
@@ -59,7 +61,8 @@ def corridors(maze: Maze, width: float = 22) -> Part:
         "mode": "lines",
         "x": x,
         "y": y,
-        "line": {"width": width, "color": style.GRID},
+        "line": {"width": width, "color": style.GREY},
+        "opacity": 0.22,
         "hoverinfo": "skip",
     }
 
@@ -109,9 +112,7 @@ def _arrow(maze: Maze, move: tuple[str, str], flow: float, size: float, colour: 
 def _places(maze: Maze, start: int | None) -> Part:
     names, (x, y) = list(maze.positions), zip(*maze.positions.values(), strict=True)
     first = None if start is None else maze.sites[start]
-    fills = [
-        style.faint(style.GREEN, 0.55 if name == first else 0.2) if name in maze.sites else style.GRID for name in names
-    ]
+    fills = ["#35b58f" if name == first else "#8fd1bd" if name in maze.sites else "#b8c0cc" for name in names]
     return {
         "type": "scatter",
         "mode": "markers+text" if len(names) <= MOST_LABELS else "markers",
@@ -124,6 +125,7 @@ def _places(maze: Maze, start: int | None) -> Part:
             "color": fills,
             "line": {"width": 1, "color": style.GREY},
         },
+        "textfont": {"color": ["#10151c" if len(name) <= 3 else style.INK for name in names]},
         "hoverinfo": "text",
     }
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import tomli_w
 
 from dsl_core.errors import InputError, suggest
+from dsl_core.mazes.labyrinth import labyrinth
 from dsl_core.mazes.maze import Maze
 
 FOLDER = Path(__file__).with_name("builtin")
-BUILT_IN = ("t-maze", "w-track", "six-arm", "y-maze", "plus-maze", "radial-maze")
+BUILT_IN = ("t-maze", "w-track", "six-arm", "y-maze", "plus-maze", "radial-maze", "labyrinth")
 MAX_FILE_BYTES = 1_000_000
 ARM_TRACK = re.compile(r"([3-9]|1[0-2])-arm")
 
@@ -30,6 +31,8 @@ def load_maze(name_or_file: str | Path) -> Maze:
 
 @cache
 def builtin_maze(name: str) -> Maze:
+    if name == "labyrinth":
+        return labyrinth()
     if arms := ARM_TRACK.fullmatch(name.replace("six", "6")):
         return _arm_track(int(arms[1]))
     return parse_maze(name, (FOLDER / f"{name}.toml").read_bytes())

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from dsl_core.errors import InputError
 from dsl_core.mazes.catalogue import BUILT_IN, builtin_maze, load_maze
+from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.mazes.maze import Maze
 from dsl_core.names import tidy
-from dsl_core.records import path_table, visit_log
+from dsl_core.records import node_log, path_table, visit_log
 from dsl_core.records.record import Record
 from dsl_core.records.table import MAX_FILE_BYTES, Table, read_table
 
-COLUMNS = tuple(dict.fromkeys(path_table.COLUMNS + visit_log.COLUMNS))
+COLUMNS = tuple(dict.fromkeys(path_table.COLUMNS + visit_log.COLUMNS + node_log.COLUMNS))
 
 
 class WhichMazeError(InputError):
@@ -33,13 +34,17 @@ def _recognise(table: Table) -> Maze:
     raise WhichMazeError(table.file, [name for name in BUILT_IN if places <= set(map(tidy, builtin_maze(name).exits))])
 
 
+def _read_layout(table: Table, maze: Maze | None) -> list[Record]:
+    if is_labyrinth(maze) if maze else "node" in table.columns:
+        return node_log.read_node_log(table, maze or builtin_maze("labyrinth"))
+    is_visit_log = "place" in table.columns and "path" not in table.columns
+    return (visit_log.read_visit_log if is_visit_log else path_table.read_path_table)(table, maze or _recognise(table))
+
+
 def read_content(file: str, content: bytes, taken: Iterable[str] = (), maze: Maze | None = None) -> list[Record]:
     """The animals in one file. `taken` names the animals that other files have brought."""
     table = read_table(file, content, COLUMNS)
-    is_visit_log = "place" in table.columns and "path" not in table.columns
-    records = (visit_log.read_visit_log if is_visit_log else path_table.read_path_table)(
-        table, maze or _recognise(table)
-    )
+    records = _read_layout(table, maze)
     names = {name.casefold() for name in taken}
     for record in records:
         if record.subject.casefold() in names:

@@ -12,7 +12,7 @@ from dsl_core.mazes.maze import Maze
 from dsl_core.mazes.referee import referee_of
 from dsl_core.mazes.tasks import NamedPaths
 from dsl_core.records.cells import check_typical_time, one_of, refuse_misnamed_times, seconds_cell, yes_or_no
-from dsl_core.records.record import OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
+from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
 from dsl_core.records.sessions import Animal, animals_in
 from dsl_core.records.table import Table
 from dsl_core.spreadsheets import csv_text
@@ -52,7 +52,7 @@ def read_path_table(table: Table, maze: Maze) -> list[Record]:
         )
         clock = np.concatenate([np.append(0, lasts[first:end].cumsum())[:-1] for first, end in pairwise(animal.bounds)])
         notes += _gaps(table, animal, maze, start[rows].tolist(), path[rows].tolist())
-        columns = (start[rows], path[rows], reward[rows], seconds, clock)
+        columns = (start[rows], path[rows], reward[rows], seconds, clock, np.full(len(rows), NO_GOAL))
         records.append(Record(animal.subject, maze, animal.sessions, animal.bounds, *columns, notes, animal.traits))
     table.stop_if_faulty()
     return records
@@ -62,7 +62,7 @@ def _leg_seconds(
     table: Table, animal: Animal, has_leg: BoolArray, logged: FloatArray, whole: FloatArray
 ) -> tuple[FloatArray, tuple[str, ...]]:
     if np.isnan(logged[has_leg]).all() and np.isnan(whole[has_leg[:, 0]]).all():
-        return has_leg * UNTIMED_LEG_SECONDS, (UNTIMED,)
+        return np.where(has_leg, UNTIMED_LEG_SECONDS, 0.0), (UNTIMED,)
     unknown = has_leg & np.isnan(logged)
     known = np.where(has_leg & ~unknown, logged, 0.0)
     share = (whole - known.sum(axis=1)) / np.maximum(unknown.sum(axis=1), 1)

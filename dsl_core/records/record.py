@@ -9,9 +9,10 @@ from dsl_core.arrays import BoolArray, FloatArray, IntArray
 from dsl_core.mazes.maze import Maze
 
 OTHER = -1  # a path that fits no legs, such as one that turns back
+NO_GOAL = -1
 UNTIMED_LEG_SECONDS = 1.0
 UNTIMED = "The file has no times, so every leg counts as 1 s."
-ROW_FIELDS = ("start", "path", "reward", "seconds", "clock")
+ROW_FIELDS = ("start", "path", "reward", "seconds", "clock", "goal")
 
 SessionName = int | str
 
@@ -27,6 +28,7 @@ class Record:
     reward: FloatArray  # [row]: 1 or 0
     seconds: FloatArray  # [row, leg of the path]; 0 where there is no such leg
     clock: FloatArray  # [row]: when the path began, in seconds; NaN if the file does not say
+    goal: IntArray  # [row]: where reward moves between sites, the one that was active; else NO_GOAL
     notes: tuple[str, ...] = ()  # what was assumed or left out in reading it
     traits: dict[str, str] = field(default_factory=dict)  # columns that describe the animal, such as its group
     opening_rewards: tuple[int, ...] = ()  # in a visit log, of each session's first visit, which ends no path

@@ -11,7 +11,7 @@ import numpy as np
 
 from dsl_core.mazes.maze import Maze
 from dsl_core.records.cells import check_typical_time, one_of, refuse_misnamed_times, seconds_cell, yes_or_no
-from dsl_core.records.record import OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
+from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
 from dsl_core.records.sessions import Animal, animals_in
 from dsl_core.records.table import Table
 from dsl_core.spreadsheets import csv_text
@@ -94,7 +94,8 @@ class _Cutter:
         notes += [f"Sessions left out because they hold no whole path: {', '.join(empty)}."] * bool(empty)
         return Record(
             self.animal.subject, self.maze, tuple(sessions), np.array(bounds), start.astype(np.int64), path.astype(np.int64),
-            reward, table[:, 4:].copy(), clock, tuple(notes), self.animal.traits, tuple(openings),
+            reward, table[:, 4:].copy(), clock, np.full(len(rows), NO_GOAL),
+            tuple(notes), self.animal.traits, tuple(openings),
         )  # fmt: skip
 
     def _distinct(self, visits: list[Visit]) -> list[Visit]:

@@ -28,7 +28,7 @@ def attributes(**named: object) -> dict[str, Any]:
 
 def go_to(address: str) -> None:
     """From a callback, go on to another page."""
-    set_props("_pages_location", {"href": address})
+    set_props("go-to", {"data": address})
 
 
 def explained(layout: Callable[..., View]) -> Callable[..., View]:
@@ -72,8 +72,13 @@ def heading(title: str, about: View = None, *actions: View, simulated: bool = Fa
     return html.Div([html.Div(words), html.Div(list(actions), className="actions")], className="heading")
 
 
+def flat(children: Iterable[View]) -> list[View]:
+    """Dash fails on a list inside a list."""
+    return [each for child in children for each in (flat(child) if isinstance(child, list) else [child])]
+
+
 def card(title: str | None, *children: View, kind: str = "") -> View:
-    return html.Section([html.H2(title) if title else None, *children], className=f"card {kind}")
+    return html.Section([html.H2(title) if title else None, *flat(children)], className=f"card {kind}")
 
 
 def columns(*children: View, kind: str = "even") -> View:
@@ -89,7 +94,7 @@ def hint(*children: View) -> View:
 
 
 def folded(title: str, *children: View, **more: Any) -> View:
-    return html.Details([html.Summary(title), *children], **more)
+    return html.Details([html.Summary(title), *flat(children)], **more)
 
 
 def empty(title: str, text: str, *actions: View) -> View:

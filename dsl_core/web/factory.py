@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import dash
-from dash import Dash, dcc, html
+from dash import Dash, Input, dcc, html
 from flask import Flask
 
+from dsl_core.web import routes, uploading
 from dsl_core.web.guards import guard
-from dsl_core.web.routes import routes
 from dsl_core.workspace.workspace import Workspace
 
 PACKAGE = Path(__file__).parent.parent
@@ -19,7 +19,8 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Dash:
     server = Flask(__name__, static_folder=None)
     server.extensions["workspace"] = workspace
     guard(server, host)
-    server.register_blueprint(routes)
+    server.register_blueprint(routes.routes)
+    server.register_blueprint(uploading.routes)
     app = Dash(
         __name__,
         server=server,  # type: ignore[arg-type]
@@ -35,5 +36,8 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Dash:
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", icon)
     brand = dcc.Link([html.Img(src="/assets/icon.svg", alt=""), "DSL Dashboard"], href="/", className="brand")
     links = html.Nav([dcc.Link(name, href=path) for name, path in NAVIGATION.items()])
-    app.layout = html.Div([html.Header(html.Div([brand, links]), className="top"), html.Main(dash.page_container)])
+    app.layout = html.Div(
+        [html.Header(html.Div([brand, links]), className="top"), html.Main(dash.page_container), dcc.Store("go-to")]
+    )
+    app.clientside_callback("address => window.goTo(address)", Input("go-to", "data"), prevent_initial_call=True)
     return app

@@ -38,7 +38,7 @@ def polled(store: str) -> Callable[[Callable[[Any], Any]], None]:
 
 
 def address_of(job_id: str) -> str:
-    return f"/{'result' if workspace().request(job_id).kind == 'fit' else 'recovery'}/{job_id}"
+    return f"/{workspace().request(job_id).page}/{job_id}"
 
 
 def status(job: Job) -> View:

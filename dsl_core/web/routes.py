@@ -1,4 +1,4 @@
-"""The addresses that are not pages: uploads, downloads and the health check."""
+"""The addresses that are not pages: downloads, sheets and the health check."""
 
 import json
 from collections.abc import Callable
@@ -10,40 +10,19 @@ from werkzeug.utils import secure_filename
 from dsl_core.analysis.signals import signals
 from dsl_core.errors import InputError
 from dsl_core.mazes.catalogue import write_maze
-from dsl_core.records.files import WhichMazeError
-from dsl_core.records.table import MAX_FILE_BYTES, too_large
+from dsl_core.records.table import MAX_FILE_BYTES
 from dsl_core.spreadsheets import csv_text
 from dsl_core.web.context import workspace
 from dsl_core.workspace.files import NotFoundError
 
 routes = Blueprint("routes", __name__)
-TEMPLATE = """\
-subject,session,start,path,reward,duration_s,leg1_s,leg2_s
-my-rat,1,LF,shortcut,0,2.3,2.3,
-my-rat,1,RF,good,1,5.1,2.6,2.5
-my-rat,1,LF,loop,0,6.0,3.1,2.9
-my-rat,1,LF,other,0,9.4,,
-my-rat,1,RF,v,0,4.8,2.2,2.6
-my-rat,2,LF,good,1,4.2,2.0,2.2
-my-rat,2,RF,inverse,0,5.5,3.0,2.5
-my-rat,2,LF,inverted_loop,0,5.9,2.8,3.1
-"""
-VISIT_LOG_TEMPLATE = """\
-subject,group,session,place,reward,time_s
-my-rat,control,1,centre,0,0
-my-rat,control,1,left,1,8.2
-my-rat,control,1,right,0,19.5
-my-rat,control,1,centre,1,27.1
-my-rat,control,2,centre,0,0
-my-rat,control,2,right,1,6.4
-"""
 
 
 def download(content: str | bytes, name: str, kind: str) -> Response:
     return Response(content, mimetype=kind, headers={"Content-Disposition": f"attachment; filename={name}"})
 
 
-@routes.errorhandler(InputError)
+@routes.app_errorhandler(InputError)
 def explain(error: InputError) -> tuple[dict[str, list[str]], int]:
     return {"problems": str(error).splitlines()}, 404 if isinstance(error, NotFoundError) else 400
 
@@ -52,16 +31,6 @@ def explain(error: InputError) -> tuple[dict[str, list[str]], int]:
 def health() -> dict[str, str]:
     workspace().queue.latest(1)
     return {"status": "ok"}
-
-
-@routes.get("/template.csv")
-def template() -> Response:
-    return download(TEMPLATE, "path-table-template.csv", "text/csv")
-
-
-@routes.get("/visit-log.csv")
-def visit_log_template() -> Response:
-    return download(VISIT_LOG_TEMPLATE, "visit-log-template.csv", "text/csv")
 
 
 def receiving(receive: Callable[..., str]) -> Callable[..., dict[str, str | list[str]]]:
@@ -77,22 +46,6 @@ def receiving(receive: Callable[..., str]) -> Callable[..., dict[str, str | list
             return {"problems": [f"The files could not be stored: {error.strerror}."]}
 
     return answer
-
-
-@routes.post("/upload")
-@routes.post("/dataset/<to>/upload")
-@receiving
-def upload(to: str | None = None) -> str:
-    """Files come here, not through a callback, which would hold each in memory several times over."""
-    files = ((each.filename or "file", each.stream) for each in request.files.getlist("files"))
-    arrived = workspace().uploads.add(files, to, map(too_large, request.form.getlist("too_large")))
-    try:
-        return f"/dataset/{workspace().read_upload(arrived.id).id}"
-    except WhichMazeError as error:
-        return f"/import/{arrived.id}?maze={next(iter(error.likely), '')}"
-    except InputError:
-        workspace().uploads.remove(arrived)
-        raise
 
 
 @routes.post("/groups/<job_id>/sheet")

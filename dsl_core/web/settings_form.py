@@ -60,7 +60,7 @@ def form() -> ui.View:
         "Fit settings",
         html.H3("Strategies to tell apart"),
         ui.hint(
-            "A learning rule in each row, a map in each column. The paper's four are ticked. More take longer, and are harder to tell apart."
+            "Rows are learning rules, columns are maps. The paper's four are ticked; more are slower and harder to tell apart."
         ),
         _structures(default.structures),
         html.H3("Model"),

@@ -5,57 +5,44 @@ from functools import lru_cache
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import RootModel
+from pydantic import BaseModel, RootModel
 
 from dsl_core.analysis.checks import CHECKS
-from dsl_core.analysis.fitting import fit_timeline
-from dsl_core.analysis.recovery import Recovery, Study, Trial, run_trial, summarise
+from dsl_core.analysis.recovery import Recovery, Study, Trial, summarise
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.simulation import example_scenarios
 from dsl_core.errors import InputError
-from dsl_core.learning.blocks import in_blocks
-from dsl_core.mazes.catalogue import parse_maze
-from dsl_core.mazes.maze import Maze
 from dsl_core.progress import Progress
 from dsl_core.records.record import Record
 from dsl_core.records.sheet import Sheet, read_sheet
-from dsl_core.workspace.datasets import Dataset, Datasets
-from dsl_core.workspace.files import NotFoundError, Stored, folder_of, new_id, read_value, write_value
-from dsl_core.workspace.mazes import Mazes
+from dsl_core.workspace.files import NotFoundError, folder_of, new_id, read_value, write_value
+from dsl_core.workspace.kinds import KINDS
+from dsl_core.workspace.kinds.base import Request, Task
+from dsl_core.workspace.kinds.fit import FitRequest
+from dsl_core.workspace.kinds.recovery import RecoveryRequest
 from dsl_core.workspace.queue import DONE, Job, Queue
-from dsl_core.workspace.requests import FitRequest, RecoveryRequest, Request, StoredRequest, Task
-from dsl_core.workspace.uploads import Uploads
+from dsl_core.workspace.store import Store
 
 EXAMPLE = "example"
 MAX_SIMULATED_DATASET = 100
 
 
-class Workspace:
+class Workspace(Store):
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = (folder or user_data_path("dsl-dashboard")).resolve()
+        folder = (folder or user_data_path("dsl-dashboard")).resolve()
         try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (self.folder / "results").mkdir(exist_ok=True)
-            self.datasets = Datasets(self.folder / "datasets")
-            self.mazes = Mazes(self.folder / "mazes")
-            self.uploads = Uploads(self.folder / "uploads")
-            self.queue = Queue(self.folder / "queue")
+            super().__init__(folder)
+            self.queue = Queue(folder / "queue")
         except OSError as error:
-            raise InputError(f"The data folder {self.folder} cannot be used: {error.strerror}.") from None
+            raise InputError(f"The data folder {folder} cannot be used: {error.strerror}.") from None
         self.request = lru_cache(maxsize=256)(self._read_request)
 
-    def read_upload(self, upload_id: str, maze: Maze | None = None) -> Dataset:
-        """Make a dataset of an upload. A maze file among the others says which maze they are from."""
-        upload = self.uploads.get(upload_id)
-        for name, content in self.uploads.contents(upload):
-            if name.lower().endswith(".toml") and not upload.to:
-                maze = parse_maze(name, content)
-                self.mazes.add(maze)
-        files = (file for file in self.uploads.contents(upload) if not file[0].lower().endswith(".toml"))
-        dataset = self.datasets.add_files(files, upload.to, upload.refused, maze)
-        self.uploads.remove(upload)
-        return dataset
+    def submit(self, request: Request, job_id: str | None = None) -> str:
+        job_id = job_id or new_id()
+        write_value(self.file(job_id, "request"), request)
+        self.queue.submit(job_id, [task.needs for task in request.tasks()])
+        return job_id
 
     def add_sheet(self, name: str, content: bytes) -> str:
         sheet_id = new_id()
@@ -66,14 +53,12 @@ class Workspace:
         return read_value(folder_of(self.folder / "sheets", sheet_id).with_suffix(".json"), RootModel[Sheet]).root
 
     def record(self, job_id: str, animal: int) -> Record:
-        """As that fit sees it: cut into blocks, if its settings say so."""
-        request = self.fit_request(job_id)
-        return in_blocks(self.datasets.records(request.dataset)[animal], request.settings.block_episodes)
+        return self.fit_request(job_id).record(self, animal)
 
     def start_fit(self, dataset_id: str, settings: Settings) -> str:
         dataset = self.datasets.get(dataset_id)
         request = FitRequest(title=dataset.name, dataset=dataset_id, animals=len(dataset.animals), settings=settings)
-        return self._submit(new_id(), request)
+        return self.submit(request)
 
     def start_simulation(self, title: str, study: Study, job_id: str | None = None) -> str:
         """Simulate a study's animals as a dataset, and fit them."""
@@ -83,10 +68,10 @@ class Workspace:
             )
         job_id = job_id or new_id()
         request = FitRequest(title=title, dataset=job_id, animals=study.size, settings=study.settings, simulation=study)
-        return self._submit(job_id, request)
+        return self.submit(request, job_id)
 
     def start_recovery(self, title: str, study: Study) -> str:
-        return self._submit(new_id(), RecoveryRequest(title=title, study=study))
+        return self.submit(RecoveryRequest(title=title, study=study))
 
     def ensure_example(self) -> None:
         if EXAMPLE not in self.queue:
@@ -118,9 +103,9 @@ class Workspace:
 
     def result(self, job_id: str, animal: int, checks: tuple[str, ...] = tuple(CHECKS)) -> Result | None:
         """With those of the checks that have finished; None until the timeline has."""
-        result = self._output(job_id, Task("timeline", animal), Result)
+        result = self.output(job_id, "timeline", animal, Result)
         for name in checks:
-            if result and (check := self._output(job_id, Task(name, animal), CHECKS[name].returns)):
+            if result and (check := self.output(job_id, name, animal, CHECKS[name].returns)):
                 result = result.with_check(name, check)
         return result
 
@@ -129,36 +114,17 @@ class Workspace:
         request = self.request(job_id)
         if not isinstance(request, RecoveryRequest):
             raise NotFoundError("There is no recovery study at this address.")
-        return summarise(
-            request.study, [trial for task in request.tasks() if (trial := self._output(job_id, task, Trial))]
-        )
+        trials = (self.output(job_id, task.step, task.animal, Trial) for task in request.tasks())
+        return summarise(request.study, [trial for trial in trials if trial])
 
     def run(self, job_id: str, task: Task, progress: Progress) -> None:
-        """Do one task and store its outcome. Doing it twice stores the same."""
-        request, output = self.request(job_id), self._file(job_id, f"{task.step}-{task.animal}")
-        if isinstance(request, RecoveryRequest):
-            write_value(output, run_trial(request.study, task.animal, progress))
-        elif task.step == "simulate" and (study := request.simulation):
-            self.datasets.add(request.dataset, request.title, study.records(), ["simulated"] * study.size)
-        else:
-            record = self.record(job_id, task.animal)
-            if task.step == "timeline":
-                write_value(output, fit_timeline(record, request.settings, progress))
-            else:
-                result = read_value(self._file(job_id, f"timeline-{task.animal}"), Result)
-                write_value(output, CHECKS[task.step].run(record, request.settings, result, progress))
-
-    def _submit(self, job_id: str, request: Request) -> str:
-        write_value(self._file(job_id, "request"), request)
-        self.queue.submit(job_id, [task.needs for task in request.tasks()])
-        return job_id
-
-    def _file(self, job_id: str, name: str) -> Path:
-        return folder_of(self.folder / "results", job_id) / f"{name}.json"
-
-    def _output(self, job_id: str, task: Task, kind: type[Stored]) -> Stored | None:
-        file = self._file(job_id, f"{task.step}-{task.animal}")
-        return read_value(file, kind) if file.exists() else None
+        if (outcome := self.request(job_id).run(self, job_id, task, progress)) is not None:
+            write_value(self.file(job_id, f"{task.step}-{task.animal}"), outcome)
 
     def _read_request(self, job_id: str) -> Request:
-        return read_value(self._file(job_id, "request"), StoredRequest).root
+        file = self.file(job_id, "request")
+        return read_value(file, KINDS.get(read_value(file, _Kind).kind, FitRequest))
+
+
+class _Kind(BaseModel):
+    kind: str

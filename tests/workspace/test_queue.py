@@ -45,7 +45,7 @@ def test_tasks_wait_for_what_they_need_and_jobs_take_turns(tmp_path):
 
 def test_no_task_is_claimed_twice(tmp_path):
     Queue(tmp_path).submit("job", [NOTHING] * 300)
-    code = "while claim := queue.claim():\n (Path(queue._cache.directory) / f'{claim.task}.x').open('x').close()\n queue.release(claim, DONE)"
+    code = f"while claim := queue.claim():\n open({str(tmp_path)!r} + f'/{{claim.task}}.x', 'x')\n queue.release(claim, DONE)"
     processes = [in_another_process(code, tmp_path) for _ in range(3)]
     for process in processes:
         process.join()
