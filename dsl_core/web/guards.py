@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
 
-MAX_REQUEST_BYTES = 200_000_000
+MAX_REQUEST_BYTES = 1_000_000_000
 HEADERS = {
     # Dash and plotly need inline scripts and styles. Nothing may come from, or go to, another address.
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' data: blob:; frame-ancestors 'none'; form-action 'self'",
