@@ -1,9 +1,13 @@
 """The Python API. The dashboard and the command line call these same functions."""
 
-from dsl_core.analysis.batch import fit_all, recover
+from dsl_core.analysis.batch import fit_all, fit_all_curiosity, recover
 from dsl_core.analysis.behaviour import Behaviour, describe
 from dsl_core.analysis.checks import fit
 from dsl_core.analysis.cohort import Cohort, compare_groups
+from dsl_core.analysis.curiosity.fitting import fit_curiosity
+from dsl_core.analysis.curiosity.results import Curiosity
+from dsl_core.analysis.curiosity.settings import CuriositySettings, Weights
+from dsl_core.analysis.curiosity.simulation import Design
 from dsl_core.analysis.recovery import Recovery, Study, paper_scenarios, scenarios_like
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
@@ -20,6 +24,9 @@ from dsl_core.records.record import Record
 __all__ = [
     "Behaviour",
     "Cohort",
+    "Curiosity",
+    "CuriositySettings",
+    "Design",
     "InputError",
     "Maze",
     "Record",
@@ -29,10 +36,13 @@ __all__ = [
     "Search",
     "Settings",
     "Study",
+    "Weights",
     "compare_groups",
     "describe",
     "fit",
     "fit_all",
+    "fit_all_curiosity",
+    "fit_curiosity",
     "load_maze",
     "paper_scenarios",
     "read",

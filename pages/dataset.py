@@ -3,11 +3,14 @@
 from typing import Any
 
 import dash
+import numpy as np
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html
 
 from dsl_core.analysis import wording
 from dsl_core.analysis.behaviour import EARLY_PATHS, Behaviour, outcomes_of
 from dsl_core.figures.behaviour import paths_figure, success_figure
+from dsl_core.figures.curiosity import labyrinth_figure
+from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.records.record import Record
 from dsl_core.web import components as ui
 from dsl_core.web import job_view, settings_form
@@ -35,11 +38,13 @@ def layout(dataset_id: str = "", **_: str) -> ui.View:
         ),
         html.Div(id="fit-problem"),
         (dataset.problems and ui.problems("Some files were left out. The others were kept.", dataset.problems)) or None,
-        ui.card(None, settings_form.form()),
+        ui.card(None, settings_form.form(dataset.maze)),
         _earlier_fits(dataset_id),
         ui.card("What was read", _animals(dataset, described)),
         ui.card("How the animals did", picker, html.Div(id="animal-behaviour")),
-        ui.card(f"Errors in the first {EARLY_PATHS} paths", _errors(described)),
+        ui.card(f"Errors in the first {EARLY_PATHS} paths", _errors(described))
+        if len(dataset.maze.task.errors) > 1
+        else None,
         None
         if dataset.is_simulated
         else ui.drop_zone(
@@ -50,7 +55,7 @@ def layout(dataset_id: str = "", **_: str) -> ui.View:
 
 def _earlier_fits(dataset_id: str) -> ui.View:
     rows = [
-        (dcc.Link(ui.when(job.created), href=f"/result/{job.id}"), job_view.status(job))
+        (dcc.Link(ui.when(job.created), href=job_view.address_of(job.id)), job_view.status(job))
         for job, request in workspace().fits(1000)
         if request.dataset == dataset_id
     ]
@@ -107,6 +112,11 @@ def _preview(record: Record) -> ui.View:
 @ui.explained
 def show_animal(animal: int, dataset_id: str) -> ui.View:
     record = workspace().datasets.records(dataset_id)[animal]
+    if is_labyrinth(record.maze):
+        visits = np.bincount(record.start, minlength=len(record.maze.sites)).tolist()
+        paid = sorted({record.maze.paths[each].end for each in record.path[record.reward > 0]})
+        how = f"Visits to each node. Rings mark where its {record.reward.sum():.0f} rewards came."
+        return ui.chart(labyrinth_figure("Visits", visits, paid), f"{record.subject} visits", how)
     behaviour = behaviour_of(record)
     success = "The share of paths that paid in each session, with its 95% interval."
     return [
@@ -134,4 +144,4 @@ def show_animal(animal: int, dataset_id: str) -> ui.View:
 @ui.refusable("The fit was not started")
 def start_fit(_: int, dataset_id: str, __: list[Any]) -> None:
     settings = settings_form.settings_from({state["id"]["setting"]: state.get("value") for state in ctx.states_list[1]})
-    ui.go_to(f"/result/{workspace().start_fit(dataset_id, settings)}")
+    ui.go_to(job_view.address_of(workspace().start_fit(dataset_id, settings)))

@@ -10,6 +10,7 @@ from dsl_core.analysis.cohort import EVERYONE
 from dsl_core.analysis.groups import MAX_GROUPS
 from dsl_core.analysis.wording import counted
 from dsl_core.web import components as ui
+from dsl_core.web import curiosity_view, job_view
 from dsl_core.web import groups_view as view
 from dsl_core.web.cohorts import cohort_of
 from dsl_core.web.context import workspace
@@ -19,8 +20,8 @@ dash.register_page(__name__, path_template="/groups/<job_id>", title="Groups · 
 
 @ui.explained
 def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, **_: str) -> ui.View:
-    request, job = workspace().fit_request(job_id), workspace().queue.get(job_id)
-    back = dcc.Link("Each animal's result", href=f"/result/{job_id}", className="button")
+    request, job = workspace().animals_request(job_id), workspace().queue.get(job_id)
+    back = dcc.Link("Each animal's result", href=job_view.address_of(job_id), className="button")
     top = ui.heading(
         f"Groups: {request.title}",
         f"{request.summary} · {ui.when(job.created)}",
@@ -38,6 +39,8 @@ def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, **
     unfinished = f"This uses what has finished so far ({job.progress:.0%}). Reload the page for more."
     first = next(iter(cohort.measures))
     chooser = ui.field("Measure", ui.choice("measure", dict(zip(cohort.measures, cohort.measures, strict=True)), first))
+    figure = html.Div(view.measure(first, cohort.measures[first]), id="measure-figure")
+    by_animal, is_fit = ui.card("Animal by animal, parameters included", chooser, figure), request.kind == "fit"
     return [
         dcc.Store("groups-address", data=[job_id, cohort.by, sheet]),
         top,
@@ -52,15 +55,12 @@ def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, **
             cohort.members,
             [f"{why}: {counted(count, 'animal')}." for why, count in cohort.left_out.items() if count],
         ),
-        *view.timelines(cohort.records, cohort.results, cohort.members),
-        ui.columns(
-            view.shares(cohort.results, cohort.members),
-            ui.card(
-                "Animal by animal, parameters included",
-                chooser,
-                html.Div(view.measure(first, cohort.measures[first]), id="measure-figure"),
-            ),
+        *(
+            view.timelines(cohort.records, cohort.results, cohort.members)
+            if is_fit
+            else curiosity_view.groups(cohort.results, cohort.members)
         ),
+        ui.columns(view.shares(cohort.results, cohort.members), by_animal) if is_fit else by_animal,
         view.tests(cohort.comparisons),
     ]
 

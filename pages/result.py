@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import dash
+import numpy as np
 from dash import Input, Output, State, callback, dcc, html, no_update, set_props
 
 from dsl_core.analysis.checks import CHECKS, checks_for
@@ -51,18 +52,11 @@ def _load(job_id: str, animal: int) -> tuple[Result | None, Record | None]:
 def layout(job_id: str = "", animal: str | None = None, **_: str) -> ui.View:
     request, job = workspace().fit_request(job_id), workspace().queue.get(job_id)
     shown = _shown(job, index_in(animal, request.animals))
-    is_simulated = bool(request.simulation) or workspace().datasets.get(request.dataset).is_simulated
-    actions = (
-        dcc.Link("Compare groups", href=f"/groups/{job_id}", className="button") if request.animals > 1 else None,
-        dcc.Link("Data and behaviour", href=f"/dataset/{request.dataset}", className="button"),
-        html.A("Download JSON", href=f"/result/{job_id}/result.json", className="button"),
-    )
-    about = f"{request.summary} · {ui.when(job.created)} · seed {request.settings.seed}"
     return [
         dcc.Store("result-shown", data=shown),
         dcc.Store("result-address", data=[job_id, shown.animal]),
         job_view.poll(job.is_active, 200),
-        ui.heading(request.title, about, *actions, simulated=is_simulated),
+        job_view.result_heading(job, request),
         job_view.banner(job),
         html.Div(_overview(shown), id="overview"),
         html.Div(_animal(job, shown.animal), id="animal-result"),
@@ -113,15 +107,10 @@ def _checks(job: Job, result: Result) -> dict[str, ui.View]:
 def _animal(job: Job, animal: int) -> ui.View:
     result, record = _load(job.id, animal)
     if result is None or record is None:
-        if job.is_active:
-            return ui.empty(
-                "Fitting",
-                "The timeline appears here as soon as it is ready.",
-                ui.waiting("The first fit after installing takes longer."),
-            )
-        return ui.empty("No timeline yet", "The job stopped before it fitted this animal. Press Retry to go on.")
+        return job_view.not_ready(job)
     parts = {name: html.Div(part, id=f"part-{name}") for name, part in _checks(job, result).items()}
     readings, settings = view.readings(result), workspace().fit_request(job.id).settings
+    site = int(np.bincount(record.start).argmax())
     best, count = readings[view.BEST], len(result.sessions)
     marks: Any = {at: str(result.sessions[at - 1]) for at in (1, count)}
     timeline = ui.card(
@@ -137,8 +126,8 @@ def _animal(job: Job, animal: int) -> ui.View:
             f"{result.unit.capitalize()} (or click the timeline)",
             dcc.Slider(1, count, 1, value=count, marks=marks, id="session", allow_direct_input=False),
         ),
-        ui.field("Leaving from", ui.choice("site", dict(enumerate(record.maze.sites)), 0)),
-        html.Div(view.maze(result, best, record, count - 1, 0), id="maze"),
+        ui.field("Leaving from", ui.choice("site", dict(enumerate(record.maze.sites)), site)),
+        html.Div(view.maze(result, best, record, count - 1, site), id="maze"),
     )
     recover = dcc.Link("Test the method on animals like this one", href=f"/simulate?like={job.id}&animal={animal + 1}")
     return [

@@ -3,13 +3,14 @@
 from typing import Any
 
 import dash
-from dash import ALL, Input, Output, State, callback, ctx, html
+from dash import ALL, Input, Output, State, callback, ctx, dcc, html
 
 from dsl_core.analysis.recovery import paper_scenarios, scenarios_like, study_of
 from dsl_core.analysis.simulation import Scenario, usual_parameters
 from dsl_core.analysis.wording import CARRY_OVERS
 from dsl_core.errors import InputError
-from dsl_core.learning.structures import STRUCTURES, structure_named
+from dsl_core.learning.structures import structure_named, structures_for
+from dsl_core.mazes.catalogue import builtin_maze
 from dsl_core.records.sessions import MAX_SESSIONS
 from dsl_core.web import components as ui
 from dsl_core.web.context import index_in, workspace
@@ -35,7 +36,7 @@ def layout(like: str | None = None, animal: str | None = None, **_: str) -> ui.V
     ]
     about = "Make animals whose strategies are known, fit them as if they were real, and see what comes back."
     return [
-        ui.heading("Simulate", about),
+        ui.heading("Simulate", about, dcc.Link("Mice in the labyrinth", href="/simulate-mice", className="button")),
         ui.card(
             "Start from",
             ui.tabs("source", SOURCES, "fit" if wanted in fitted else "chosen"),
@@ -53,7 +54,7 @@ def layout(like: str | None = None, animal: str | None = None, **_: str) -> ui.V
 
 
 def _chosen() -> ui.View:
-    names = {name: f"{name}: {structure_named(name).plain}" for name in STRUCTURES}
+    names = {name: f"{name}: {structure_named(name).plain}" for name in structures_for(builtin_maze("t-maze"))}
     first = [
         ui.field("Strategy at first", ui.choice({"sim": "first"}, names, "coaca-place")),
         html.Div(id="first-parameters"),
@@ -98,7 +99,11 @@ def _paper() -> ui.View:
 
 def _fitted_animals(like: str | None) -> dict[str, str]:
     """Those of the latest fits, and of the fit that the address names."""
-    jobs = [job for at, (job, _) in enumerate(workspace().fits(1000)) if at < FITS_OFFERED or job.id == like]
+    jobs = [
+        job
+        for at, (job, fit) in enumerate(workspace().fits(1000))
+        if fit.kind == "fit" and (at < FITS_OFFERED or job.id == like)
+    ]
     return {
         f"{job.id} {index}": f"{name} (fitted {ui.when(job.created)})"
         for job in jobs

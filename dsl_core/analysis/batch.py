@@ -5,6 +5,9 @@ from functools import partial
 from typing import TypeVar
 
 from dsl_core.analysis.checks import fit
+from dsl_core.analysis.curiosity.fitting import extras_for, fit_curiosity
+from dsl_core.analysis.curiosity.results import Curiosity
+from dsl_core.analysis.curiosity.settings import CuriositySettings
 from dsl_core.analysis.recovery import Recovery, Study, run_trial, summarise
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
@@ -28,6 +31,19 @@ def fit_all(
     if workers is None and work < FEWEST_WORTH_SHARING:
         workers = 1
     return _spread(partial(fit, settings=settings), records, workers, progress)
+
+
+def fit_all_curiosity(
+    records: Sequence[Record],
+    settings: CuriositySettings | None = None,
+    workers: int | None = None,
+    progress: Progress = quietly,
+) -> list[Curiosity]:
+    """Fit each mouse in the labyrinth."""
+    settings = settings or CuriositySettings()
+    return _spread(
+        partial(fit_curiosity, settings=settings), records, workers or (None if extras_for(settings) else 1), progress
+    )
 
 
 def recover(study: Study, workers: int | None = None, progress: Progress = quietly) -> Recovery:

@@ -9,6 +9,7 @@ from dsl_core.records.record import OTHER, Record, SessionName
 from dsl_core.values import Value
 
 EARLY_PATHS = 400
+MOST_STARTS = 12  # with more reward sites, success is not split by start
 FEWEST_EXPECTED = 5  # errors of each kind, for the chi-square approximation to hold
 
 
@@ -67,6 +68,7 @@ def describe(record: Record) -> Behaviour:
     ]
     early = np.array([np.sum(outcomes[:EARLY_PATHS] == names.index(name)) for name in record.maze.task.errors])
     can_test = early.any() and len(early) > 1
+    starts = record.maze.sites if len(record.maze.sites) <= MOST_STARTS else ()
     return Behaviour(
         subject=record.subject,
         sessions=list(record.sessions),
@@ -74,7 +76,7 @@ def describe(record: Record) -> Behaviour:
         reward_rate=record.reward_rate,
         success_rate=[each.value for each in success],
         success_interval=[(each.low, each.high) for each in success],
-        success_by_start={site: _success_from(record, index) for index, site in enumerate(record.maze.sites)},
+        success_by_start={site: _success_from(record, index) for index, site in enumerate(starts)},
         path_counts={name: per_session(record, outcomes == at).astype(int).tolist() for at, name in enumerate(names)},
         early_errors=dict(zip(record.maze.task.errors, early.tolist(), strict=True)),
         early_errors_p=chdtrc(len(early) - 1, early.var() * len(early) / early.mean()) if can_test else None,

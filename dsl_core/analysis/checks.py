@@ -11,7 +11,9 @@ from dsl_core.analysis.replicas import replicate
 from dsl_core.analysis.results import Episodes, Intervals, Prediction, Replicas, Result, SwitchTest
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.switch import check_switch
+from dsl_core.errors import InputError
 from dsl_core.learning.blocks import in_blocks
+from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import Record
 from dsl_core.values import Value
@@ -41,6 +43,10 @@ def checks_for(settings: Settings) -> list[str]:
 def fit(record: Record, settings: Settings | None = None, progress: Progress = quietly) -> Result:
     """Fit one animal and, unless the settings say `timeline_only`, check the fit."""
     settings = settings or Settings()
+    if is_labyrinth(record.maze) and not settings.block_episodes and len(record.sessions) == 1:
+        raise InputError(
+            f"{record.subject} has one session in the labyrinth. Use the curiosity fit, or blocks of episodes."
+        )
     record, names = in_blocks(record, settings.block_episodes), checks_for(settings)
     result = fit_timeline(record, settings, part_of(progress, 0, len(names) + 1))
     for index, name in enumerate(names, start=1):

@@ -1,10 +1,12 @@
 """What the animals of a fit are compared on."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from dsl_core.analysis.curiosity.results import Curiosity
+from dsl_core.analysis.curiosity.wording import measures as curiosity_measures
 from dsl_core.analysis.groups import MAX_GROUPS, Comparison, Measures, compare, members_of
 from dsl_core.analysis.results import Result
 from dsl_core.arrays import FloatArray
@@ -16,9 +18,12 @@ REWARD_RATE = "Reward rate"
 EVERYONE = "all animals"
 
 
-class Cohort(NamedTuple):
+Outcome = TypeVar("Outcome", Result, Curiosity)
+
+
+class Cohort(NamedTuple, Generic[Outcome]):
     records: list[Record]  # of the animals that have a result
-    results: list[Result]
+    results: list[Outcome]
     columns: list[str]  # those that make groups
     by: str
     members: dict[str, list[int]]
@@ -28,8 +33,8 @@ class Cohort(NamedTuple):
 
 
 def compare_groups(
-    records: Sequence[Record], results: Sequence[Result | None], by: str | None = None, sheet: Sheet | None = None
-) -> Cohort:
+    records: Sequence[Record], results: Sequence[Outcome | None], by: str | None = None, sheet: Sheet | None = None
+) -> Cohort[Outcome]:
     """`by` names a column of the animals' files or of the sheet. By default it is the first that makes groups."""
     kept, fitted = (
         [each for each, result in zip(records, results, strict=True) if result],
@@ -84,14 +89,21 @@ def sessions_before_switch(onsets: Sequence[Onset], horizon: int) -> list[float]
     return [len(onsets) * whole - (len(onsets) - 1) * each for each in without]
 
 
-def measures_of(records: Sequence[Record], results: Sequence[Result], members: dict[str, list[int]]) -> Measures:
-    unit = results[0].unit
-    by_animal = [_measures(record, result) for record, result in zip(records, results, strict=True)]
+def measures_of(
+    records: Sequence[Record], outcomes: Sequence[Result | Curiosity], members: dict[str, list[int]]
+) -> Measures:
+    pairs = zip(records, outcomes, strict=True)
+    by_animal = [
+        _measures(record, each) if isinstance(each, Result) else curiosity_measures(each) for record, each in pairs
+    ]
     names = dict.fromkeys(name for each in by_animal for name in each)
     measures = {
         name: {group: [by_animal[at][name] for at in own if name in by_animal[at]] for group, own in members.items()}
         for name in names
     }
+    if not (results := [each for each in outcomes if isinstance(each, Result)]):
+        return measures
+    unit = results[0].unit
     onsets = {group: [onset_of(results[at]) for at in own] for group, own in members.items()}
     horizon = min(max(len(results[at].sessions) for at in own) for own in members.values())
     waits = {group: sessions_before_switch(own, horizon) for group, own in onsets.items()}

@@ -27,12 +27,20 @@ SHARED_LEADS_WITHIN = 0.1  # nats; its likelihood is exact
 class Fitter:
     """One record under one set of settings. `purpose` gives each use of a seed its own random numbers."""
 
-    def __init__(self, record: Record, settings: Settings, purpose: str, fits_preferences: bool = False) -> None:
+    def __init__(
+        self,
+        record: Record,
+        settings: Settings,
+        purpose: str,
+        fits_preferences: bool = False,
+        baseline: FloatArray | None = None,
+    ) -> None:
         record = in_blocks(record, settings.block_episodes)
         self.record, self.settings = record, settings
         self.rng = np.random.default_rng([settings.seed, crc32(purpose.encode())])
+        self._has_baseline = baseline is not None
         self.names = [structure.name for structure in settings.candidates]
-        learners, count = Learners(record, settings.candidates), len(record.maze.preferences)
+        learners, count = Learners(record, settings.candidates, baseline), len(record.maze.preferences)
         self.model = Model(
             learners,
             settings.timeline_prior,
@@ -88,7 +96,7 @@ class Fitter:
             rivals=[self.explain(rival) for rival in rivals],
             converged=not solution.doubts,
             doubts=solution.doubts,
-            path_probabilities=np.nan_to_num(chances).round(4).tolist(),
+            path_probabilities=[] if self._has_baseline else np.nan_to_num(chances).round(4).tolist(),
         )
 
     def explain(self, optimum: Optimum) -> Explanation:
@@ -140,9 +148,11 @@ def leader(log_likelihoods: dict[CarryOverName, float]) -> CarryOverName:
     return max(log_likelihoods, key=lambda name: log_likelihoods[name] + SHARED_LEADS_WITHIN * (name == "shared"))
 
 
-def fit_timeline(record: Record, settings: Settings, progress: Progress = quietly) -> Result:
+def fit_timeline(
+    record: Record, settings: Settings, progress: Progress = quietly, baseline: FloatArray | None = None
+) -> Result:
     """Parameters and posterior, without the checks."""
-    fitter = Fitter(record, settings, "timeline")
+    fitter = Fitter(record, settings, "timeline", baseline=baseline)
     record = fitter.record
     fits = {name: fitter.report(name, each) for name, each in fitter.solve(settings.carry_overs, progress).items()}
     by_session = zip(record.sessions, *(fit.timeline for fit in fits.values()), strict=True)

@@ -80,7 +80,7 @@ def compare(measures: Measures) -> list[Comparison]:
 
 def permutation_p(first: FloatArray, second: FloatArray) -> float:
     """Two-sided, on Welch's t. Shares pile up at 0 and 1, where the t distribution would be far too sure."""
-    pooled = np.concatenate([first, second])
+    pooled = np.concatenate([first, second], dtype=float)
     pooled -= pooled.mean()
     if math.comb(len(pooled), len(first)) <= SHUFFLES:
         splits = np.array(

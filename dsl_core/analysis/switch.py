@@ -11,6 +11,7 @@ import numpy as np
 from dsl_core.analysis.fitting import Fitter, used_structures
 from dsl_core.analysis.results import Result, SwitchTest
 from dsl_core.analysis.settings import Settings
+from dsl_core.arrays import FloatArray
 from dsl_core.inference.em import Optimum
 from dsl_core.inference.model import Model
 from dsl_core.inference.single import fit_alone
@@ -18,8 +19,10 @@ from dsl_core.progress import Progress, quietly
 from dsl_core.records.record import Record
 
 
-def check_switch(record: Record, settings: Settings, result: Result, progress: Progress = quietly) -> SwitchTest:
-    fitter = Fitter(record, settings, "switch", fits_preferences=True)
+def check_switch(
+    record: Record, settings: Settings, result: Result, progress: Progress = quietly, baseline: FloatArray | None = None
+) -> SwitchTest:
+    fitter = Fitter(record, settings, "switch", fits_preferences=True, baseline=baseline)
     model = fitter.model
     alone = [fit_alone(model, structure, fitter.rng) for structure in range(model.shape[1])]
     single = max(range(len(alone)), key=lambda structure: alone[structure].log_likelihood)

@@ -1,6 +1,7 @@
 """Results in plain sentences, the same on a page and on the command line."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -83,6 +84,10 @@ def story(result: Result) -> list[str]:
     for name in dict.fromkeys(lead.timeline):
         where = spans(sessions, [each == name for each in lead.timeline], unit) if lead.switches else f"every {unit}"
         sentences.append(f"In {where}, the best match for {result.subject} is a learner that {strategy(name)}.")
+    if brief := [name for name, count in Counter(lead.timeline).items() if count == 1 and len(sessions) > 2]:
+        sentences.append(
+            f"Give little weight to {listed(brief)}: with only one {unit}, its parameters are tuned to that one."
+        )
     if any(unsure := [max(row) < CONFIDENT for row in lead.posterior]):
         sentences.append(f"The best match has a probability below 90% in {spans(sessions, unsure, unit)}.")
     if switch := lead.lasting_switch:
@@ -139,6 +144,12 @@ def switch_verdict(result: Result) -> Verdict | None:
         return None
     gain = f"improves the fit by {test.gain:.1f}" if test.gain >= 0.05 else "does not improve the fit"
     margin = f"switching {gain}, where more than {test.penalty:.1f} is needed"
+    if not test.with_preferences.preferences:
+        headline = "A switch is supported" if test.supported else "A switch is not supported"
+        tone: Literal["good", "caution", "neutral"] = (
+            "good" if test.supported else "caution" if result.lead.switches else "neutral"
+        )
+        return Verdict(tone, headline, f"Against {test.single_structure} throughout, {margin}.")
     if test.supported and result.lead.switches:
         return Verdict("good", "A switch is supported", f"Even allowing for fixed likings for certain paths, {margin}.")
     if test.supported:

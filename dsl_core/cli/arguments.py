@@ -19,7 +19,20 @@ def parser() -> ArgumentParser:
 
     describe = command("describe", "Success rates and errors, without a model.")
     fit = command("fit", "Fit each animal's timeline, and check it.")
-    for each in (describe, fit):
+    curiosity = command("curiosity", "Fit the curiosity models to mice in the labyrinth.")
+    curiosity.add_argument("--parameters", metavar="FILE.json", help="hold the parameters fixed, and fit nothing")
+    curiosity.add_argument(
+        "--trial", choices=["bout", "reward"], help="default: a bout, unless there are several ports"
+    )
+    curiosity.add_argument(
+        "--layer", choices=["active", "last-paid"], help="with several ports (default: active, if logged)"
+    )
+    curiosity.add_argument("--prior-count", type=float, help="of the world model (default: 1)")
+    curiosity.add_argument("--lapse", action="store_true", help="fit epsilon and its decay")
+    curiosity.add_argument(
+        "--models-only", action="store_true", help="skip held-out losses, reward maps and the timeline"
+    )
+    for each in (describe, fit, curiosity):
         each.add_argument("files", nargs="+", metavar="FILE")
     fit.add_argument(
         "--structures", type=_names, metavar="RULE-MAP,...", help="default: the paper's four; `dsl list` names all"
@@ -62,21 +75,21 @@ def parser() -> ArgumentParser:
     listing.add_argument("maze", nargs="?")
 
     simulate.add_argument("--maze", metavar="NAME_OR_FILE", help="default: t-maze")
-    for each in (describe, fit, recover):
+    for each in (describe, fit, curiosity, recover):
         add_input_options(each)
     for each in (fit, recover):
         each.add_argument(
             "--timeline-only", action="store_true", help="skip the test for a switch and the other checks"
         )
-    for each in (fit, simulate, recover):
+    for each in (fit, curiosity, simulate, recover):
         each.add_argument("--seed", type=int, help="default: 0")
     for each in (serve, recover):
         each.add_argument(
             "--data-dir", type=Path, help="where datasets and results are kept (default: your user data folder)"
         )
-    for each in (serve, fit, recover):
+    for each in (serve, fit, curiosity, recover):
         each.add_argument("--workers", type=_positive, help="processes to work with (default: one for each core)")
-    for each in (describe, fit, simulate, recover):
+    for each in (describe, fit, curiosity, simulate, recover):
         each.add_argument("--json", action="store_true", help="print JSON")
     return top
 

@@ -5,18 +5,20 @@ import sys
 import time
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from dsl_core import api
 from dsl_core.analysis import published
 from dsl_core.analysis.recovery import study_of
 from dsl_core.analysis.simulation import example_scenarios
-from dsl_core.cli import printing
+from dsl_core.cli import curiosity, printing
 from dsl_core.cli.inputs import read_inputs
+from dsl_core.cli.options import given, parameters_in
 from dsl_core.errors import InputError, suggest
 from dsl_core.mazes.catalogue import write_maze
+from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.names import tidy
 from dsl_core.records.files import read_bytes
+from dsl_core.records.node_log import write_node_log
 from dsl_core.records.path_table import write_path_table
 from dsl_core.records.sheet import read_sheet, traits_of
 from dsl_core.records.visit_log import write_visit_log
@@ -37,7 +39,7 @@ def run_describe(options: Namespace) -> None:
 
 
 def run_fit(options: Namespace) -> None:
-    fields = _given(
+    fields = given(
         options,
         "seed",
         "carry_over",
@@ -47,8 +49,8 @@ def run_fit(options: Namespace) -> None:
         "prior",
         "block_episodes",
         "fit_reward_size",
-    ) | _parameters(options)
-    search = _given(options, "particles", "look_ahead", "starts", "extra_moves")
+    ) | parameters_in(options)
+    search = given(options, "particles", "look_ahead", "starts", "extra_moves")
     settings = api.Settings.checked(options.parameters or "", fields | {"search": search})
     records = read_inputs(options, *options.files)
     sheet = read_sheet(options.sheet, read_bytes(options.sheet)) if options.sheet else None
@@ -68,6 +70,9 @@ def run_fit(options: Namespace) -> None:
         _write(options.choices, csv_text([header, *(row for table in tables for row in table[1:])]))
 
 
+run_curiosity = curiosity.run
+
+
 def run_list(options: Namespace) -> None:
     print(write_maze(api.load_maze(options.maze)) if options.maze else printing.catalogue())
 
@@ -79,14 +84,24 @@ def _write(file: Path, text: str) -> None:
         raise InputError(f"{file} cannot be written: {error.strerror}.") from None
 
 
-def run_simulate(options: Namespace) -> None:
+def _simulated(options: Namespace) -> tuple[list[api.Record], str]:
+    if options.maze and is_labyrinth(api.load_maze(options.maze)):
+        sizes = {"mice": options.animals, "sessions": options.sessions, "steps": options.paths, "seed": options.seed}
+        cohorts = {"cohorts": {"simulated": parameters_in(options)["parameters"]}} if options.parameters else {}
+        mice = api.Design.checked(
+            "", {name: size for name, size in sizes.items() if size is not None} | cohorts
+        ).records()
+        return mice, write_node_log(mice)
     scenarios = _described(options) or [
-        each.model_copy(update=_given(options, "carry_over")) for each in example_scenarios()
+        each.model_copy(update=given(options, "carry_over")) for each in example_scenarios()
     ]
-    study = _study(options, scenarios, 1)
-    records = study.records()
+    records = _study(options, scenarios, 1).records()
     has_paths = records[0].maze == api.load_maze("t-maze") and not options.visits
-    table = write_path_table(records) if has_paths else write_visit_log(records)
+    return records, write_path_table(records) if has_paths else write_visit_log(records)
+
+
+def run_simulate(options: Namespace) -> None:
+    records, table = _simulated(options)
     if options.output:
         _write(options.output, table)
     if options.json:
@@ -122,14 +137,14 @@ def run_recover(options: Namespace) -> None:
 
 def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
     described = _described(options)
-    if options.like and _given(
+    if options.like and given(
         options, "structures", "parameters", "sessions", "paths", "mixed_until", "must_learn", "carry_over"
     ):
         raise InputError(
             "--like takes the description of the animals from their fit. Leave out the other options for it."
         )
     if options.like:
-        settings = api.Settings.checked("", _given(options, "seed") | {"timeline_only": True})
+        settings = api.Settings.checked("", given(options, "seed") | {"timeline_only": True})
         records = read_inputs(options, options.like)
         fitted = zip(records, api.fit_all(records, settings, options.workers), strict=True)
         title = f"Animals like {records[0].subject}" + " and others" * (len(records) > 1)
@@ -140,32 +155,15 @@ def _to_recover(options: Namespace) -> tuple[str, list[api.Scenario]]:
 
 
 def _described(options: Namespace) -> list[api.Scenario]:
-    fields = _given(options, "structures", "mixed_until", "must_learn") | _parameters(options)
+    fields = given(options, "structures", "mixed_until", "must_learn") | parameters_in(options)
     if options.maze:
         fields["maze"] = api.load_maze(options.maze)
     if options.sessions or options.paths:
         fields["session_lengths"] = [options.paths or USUAL_PATHS] * (
             options.sessions or len(published.SESSION_LENGTHS)
         )
-    return [api.Scenario.checked(options.parameters or "", fields | _given(options, "carry_over"))] if fields else []
+    return [api.Scenario.checked(options.parameters or "", fields | given(options, "carry_over"))] if fields else []
 
 
 def _study(options: Namespace, scenarios: list[api.Scenario], animals: int) -> api.Study:
-    return study_of(scenarios, options.animals or animals, _given(options, "seed", "timeline_only"))
-
-
-def _given(options: Namespace, *names: str) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(options, name, None)) is not None}
-
-
-def _parameters(options: Namespace) -> dict[str, Any]:
-    if not options.parameters:
-        return {}
-    content = read_bytes(options.parameters)
-    try:
-        parameters = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{options.parameters} is not JSON: {error}") from None
-    if not isinstance(parameters, dict) or None in parameters.values():
-        raise InputError(f"{options.parameters} must give numbers for each structure, as a fit's `estimates` do.")
-    return {"parameters": parameters}
+    return study_of(scenarios, options.animals or animals, given(options, "seed", "timeline_only"))

@@ -91,10 +91,16 @@ def result(fitted: Result) -> str:
 
 def simulated(records: Sequence[Record]) -> str:
     rows = [
-        (each.subject, len(each.path), wording.timeline_in_brief(each.sessions, each.true_timeline or ()))
+        (
+            each.subject,
+            len(each.path),
+            wording.timeline_in_brief(each.sessions, each.true_timeline)
+            if each.true_timeline
+            else each.traits["cohort"],
+        )
         for each in records
     ]
-    return table(["simulated animal", "paths", "true timeline"], rows)
+    return table(["simulated animal", "paths", "simulated as"], rows)
 
 
 def recovery(study: Recovery) -> str:
@@ -112,7 +118,7 @@ def recovery(study: Recovery) -> str:
     return f"{table(header, rows)}\n\n{paragraphs(wording.recovery_sentences(study))}"
 
 
-def groups(cohort: Cohort) -> str:
+def groups(cohort: Cohort[Result]) -> str:
     rows = [(each.measure, *wording.comparison_cells(each)) for each in cohort.comparisons]
     left_out = [f"{why}: {count}." for why, count in cohort.left_out.items() if count]
     sentences = paragraphs([*wording.group_sentences(cohort.comparisons, cohort.members), *left_out])

@@ -60,7 +60,7 @@ def curves_figure(
     for (group, own), colour in zip(members.items(), COLOURS, strict=False):
         mean, reach = mean_curve([curves[at] for at in own])
         low, high = (
-            (mean - reach).clip(0).tolist(),
+            (mean - reach).clip(0 if is_share else -np.inf).tolist(),
             (mean + reach).clip(max=1 if is_share else np.inf).tolist(),
         )
         sessions, form = range(1, len(mean) + 1), {} if is_share else {"hovertemplate": "%{y:.3~f}"}

@@ -16,7 +16,7 @@ STRIP, PROBABILITY, SUCCESS, ERRORS, GAP = 22, 170, 120, 90, 22  # pixels
 
 
 def timeline_figure(
-    result: Result, shown: Explanation, behaviour: Behaviour,
+    result: Result, shown: Explanation, behaviour: Behaviour | None = None,
     replicas: Replicas | None = None, true_timeline: Sequence[str] | None = None, split: str = "strategy",
 ) -> go.Figure:  # fmt: skip
     """`split` says what the bars share the probability among: "strategy", "map" or "rule"."""
@@ -37,7 +37,7 @@ def timeline_figure(
         traces.append(style.over_sessions(sessions, chances, yaxis="y2", hovertemplate="%{y:.0%}", **look))
         columns[f"probability of {name}"] = chances
     axes.append((PROBABILITY, style.share_axis("Probability", range=[0, 1])))
-    for name, rates in behaviour.curves.items():
+    for name, rates in behaviour.curves.items() if behaviour else ():
         on, is_success, title = f"y{len(axes) + 1}", name == "success", curve_name(name)
         if simulated := replicas and replicas.bands.get(name):
             label = "simulated"

@@ -25,7 +25,7 @@ NEIGHBOURS, HEATS, HOT_MOVES = 130, (3.0, 6.0), 400
 SETTLED, TOLERABLE = 0.01, 0.03  # shares of the likelihood left unlisted: the aim, and the most without a warning
 SETTLING_MOVES, SETTLING_SWEEPS = 1_500, 2
 SETTLING_ROUNDS = 6  # each with twice the work of the last
-FINAL_SWEEPS = 100
+FINAL_SESSIONS = 6_000  # filtered in all, over as many sweeps as that makes
 SMOOTHING_SWEEPS = 200  # Algorithm A2
 
 
@@ -77,7 +77,7 @@ class Sampler:
                 break
         # There are too many to list. The listed ones keep their exact weights, and samples stand for the rest.
         # A filter weighs wide, flat regions better than chains do, unless it has lost timelines that they find.
-        by_filter = self._unlisted_by_filter(prior, known, FINAL_SWEEPS)
+        by_filter = self._unlisted_by_filter(prior, known, min(max(FINAL_SESSIONS // self.model.shape[0], 20), 600))
         rest = by_filter if by_filter.total > by_chains.total / 2 else by_chains
         weights = np.concatenate([known.weights * max(1 - rest.total, 0), rest.shares])
         timelines, weights = pooled(np.vstack([known.timelines, rest.timelines]), weights)

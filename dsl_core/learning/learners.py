@@ -31,7 +31,9 @@ class Arrays(NamedTuple):
 
 
 class Learners:
-    def __init__(self, record: Record, structures: Sequence[Structure]) -> None:
+    def __init__(self, record: Record, structures: Sequence[Structure], baseline: FloatArray | None = None) -> None:
+        """`baseline` is [option, step]: a tendency that all structures share, added to their values at each choice."""
+        self._baseline = baseline
         self.structures = tuple(structures)
         self.session_count = len(record.sessions)
         kinds = list(dict.fromkeys(structure.map for structure in structures))
@@ -69,15 +71,17 @@ class Learners:
             np.empty((width + 2, np.diff(bounds).max())),
         )
         self._memory = np.empty(self.arrays.memory_size.max())
-        self._preferences = np.full(len(record.maze.preferences), np.nan)
+        self._preferences: bytes | None = None
         self.prefer(np.zeros(len(record.maze.preferences)))
 
     def prefer(self, preferences: FloatArray) -> None:
         """Add these fixed path preferences to every choice from now on. They have no effect on learning."""
-        if preferences.tobytes() != self._preferences.tobytes():
-            self._preferences = preferences.copy()
+        if preferences.tobytes() != self._preferences:
+            self._preferences = preferences.tobytes()
             by_state = np.where(self.arrays.options["on_offer"], self._preferred @ preferences, NOT_ON_OFFER)
             _spread(self.arrays, by_state)
+            if self._baseline is not None:
+                self.arrays.bias[:] += self._baseline
 
     def scores(self, structure: int, parameters: FloatArray, session_count: int | None = None) -> FloatArray:
         """The log-likelihood of each session, or of the first few, for a structure that learns from them all."""

@@ -53,6 +53,7 @@ class Rule:
     memory_size: Callable[[int, int], int] = lambda values, states: values
     runaway: float = float("inf")  # a value beyond this means that learning has become unstable
     scales_with_reward: bool = False  # True if the reward size is more than another name for one of its parameters
+    labyrinth_only: bool = False
 
     @cached_property
     def compiled(self) -> Any:

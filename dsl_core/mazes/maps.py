@@ -18,6 +18,7 @@ OPTION = np.dtype(
         ("value", np.uint32),  # the value it reads
         ("following", np.int32),  # the state it leads to
         ("path", np.int32),  # the path it completes, or NONE
+        ("site", np.int32),  # the site that this path reaches, or NONE
         ("first_leg", np.int16),  # the legs of its path that it spans
         ("end_leg", np.int16),
         ("on_offer", np.bool_),  # False pads a short row, which repeats the row's first option
@@ -107,9 +108,8 @@ def map_of(maze: Maze, kind: MapKind) -> Map:
                 numbers[after] = len(states)
                 states.append(after)
             value = values.setdefault((state, legs) if kind.origins else legs, len(values))
-            row.append(
-                (value, numbers[after], index if taken == path.legs else NONE, len(state.taken), len(taken), True)
-            )
+            completed = (index, path.end) if taken == path.legs else (NONE, NONE)
+            row.append((value, numbers[after], *completed, len(state.taken), len(taken), True))
         rows.append(row)
         if len(states) > MAX_STATES:
             raise InputError(f"In this maze the {kind.name} map has more than {MAX_STATES:,} states. Leave it out.")

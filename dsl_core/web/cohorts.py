@@ -1,6 +1,7 @@
 """A fit's animals in groups, worked out once for each state of the fit."""
 
 from functools import lru_cache
+from typing import Any
 
 from dsl_core.analysis.cohort import Cohort, compare_groups
 from dsl_core.web.context import workspace
@@ -8,15 +9,13 @@ from dsl_core.workspace.queue import Job
 from dsl_core.workspace.workspace import Workspace
 
 
-def cohort_of(job: Job, by: str | None, sheet: str | None) -> Cohort:
+def cohort_of(job: Job, by: str | None, sheet: str | None) -> Cohort[Any]:
     return _cohort(workspace(), job.id, job.states, by and str(by), sheet and str(sheet))
 
 
 @lru_cache(maxsize=8)
-def _cohort(space: Workspace, job_id: str, states: str, by: str | None, sheet: str | None) -> Cohort:
-    animals = range(space.fit_request(job_id).animals)
-    records, results = (
-        [space.record(job_id, each) for each in animals],
-        [space.result(job_id, each, ("switch",)) for each in animals],
-    )
+def _cohort(space: Workspace, job_id: str, states: str, by: str | None, sheet: str | None) -> Cohort[Any]:
+    request = space.animals_request(job_id)
+    records = [request.record(space, each) for each in range(request.animals)]
+    results: list[Any] = [request.result(space, job_id, each) for each in range(request.animals)]
     return compare_groups(records, results, by, space.sheet(sheet) if sheet else None)

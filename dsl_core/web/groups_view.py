@@ -25,7 +25,7 @@ def tests(comparisons: Sequence[Comparison]) -> View:
     if not comparisons:
         return None
     rows = [
-        [each.measure, *wording.comparison_cells(each), ui.badge("Differs", "good") if each.differs else None]
+        [each.measure, *wording.comparison_cells(each), ui.badge("Differs", "good") if each.differs else "Not clear"]
         for each in comparisons
     ]
     method = (

@@ -9,6 +9,7 @@ from dsl_core.errors import InputError
 from dsl_core.web import components as ui
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
+from dsl_core.workspace.kinds.base import AnimalsRequest
 from dsl_core.workspace.queue import Job
 
 FOR_EVER = -1
@@ -113,3 +114,23 @@ def refresh_banner(job: Job, shown_status: str) -> None:
         set_props("job-status", {"children": status(job)})
         set_props("job-button", {"children": button(job)})
         set_props("job-banner", {"hidden": job.status == "done"})
+
+
+def result_heading(job: Job, request: AnimalsRequest) -> View:
+    actions = (
+        dcc.Link("Compare groups", href=f"/groups/{job.id}", className="button") if request.animals > 1 else None,
+        dcc.Link("Data and behaviour", href=f"/dataset/{request.dataset}", className="button"),
+        html.A("Download JSON", href=f"/result/{job.id}/result.json", className="button"),
+    )
+    is_simulated = request.is_simulated or workspace().datasets.get(request.dataset).is_simulated
+    return ui.heading(request.title, f"{request.summary} · {ui.when(job.created)}", *actions, simulated=is_simulated)
+
+
+def not_ready(job: Job) -> View:
+    if job.is_active:
+        return ui.empty(
+            "Fitting",
+            "The result appears here as soon as it is ready.",
+            ui.waiting("The first fit after installing takes longer."),
+        )
+    return ui.empty("No result yet", "The job stopped before it fitted this animal. Press Retry to go on.")

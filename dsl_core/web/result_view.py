@@ -67,7 +67,13 @@ def _switch_numbers(test: SwitchTest) -> View:
         ("Penalty for the extra parameters", f"{test.penalty:.2f}"),
     ]
     about = "The penalty is half the log of the number of choices for each extra parameter (BIC)."
-    return ui.folded("The numbers", ui.table(["Both with path preferences", "Log-likelihood"], rows), ui.hint(about))
+    return ui.folded(
+        "The numbers",
+        ui.table(
+            ["Both with path preferences" if test.with_preferences.preferences else "Fit", "Log-likelihood"], rows
+        ),
+        ui.hint(about),
+    )
 
 
 def timeline(result: Result, reading: Reading, record: Record, split: str = "strategy") -> View:
@@ -177,7 +183,7 @@ def overview_cells(result: Result) -> list[View]:
         wording.switch_verdict(result),
     )
     badges = [
-        said and ui.badge(said.headline, said.tone),
+        ui.badge(said.headline, said.tone) if said else html.Span("not tested", className="muted"),
         None if result.lead.converged else ui.badge("Not converged", "caution"),
     ]
     return [ui.strip(result.lead.timeline, brief), badges]

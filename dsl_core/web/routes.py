@@ -73,7 +73,7 @@ def choices(job_id: str, number: int) -> Response:
 
 @routes.get("/result/<job_id>/result.json")
 def result(job_id: str) -> Response:
-    fit = workspace().fit_request(job_id)
-    results = (workspace().result(job_id, animal) for animal in range(fit.animals))
+    fit = workspace().animals_request(job_id)
+    results = (fit.result(workspace(), job_id, animal) for animal in range(fit.animals))
     content = {"settings": fit.settings.model_dump(), "subjects": [each.model_dump() for each in results if each]}
     return download(json.dumps(content), f"result-{job_id}.json", "application/json")

@@ -4,11 +4,15 @@ from typing import Any
 
 from dash import dcc, html
 
+from dsl_core.analysis.curiosity.settings import CuriositySettings
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.wording import CARRY_OVERS
 from dsl_core.inference.model import Search
 from dsl_core.learning.rules import RULES
+from dsl_core.learning.structures import structures_for
+from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.mazes.maps import MAPS
+from dsl_core.mazes.maze import Maze
 from dsl_core.web import components as ui
 
 SEARCH_FIELDS = {
@@ -25,7 +29,9 @@ PRIORS = {
 }
 
 
-def form() -> ui.View:
+def form(maze: Maze) -> ui.View:
+    if is_labyrinth(maze):
+        return _curiosity_form()
     default = Settings()
     carry_overs = {"both": "Try both ways"} | {
         name: f"{name.capitalize()}: {text}" for name, text in CARRY_OVERS.items()
@@ -62,7 +68,7 @@ def form() -> ui.View:
         ui.hint(
             "Rows are learning rules, columns are maps. The paper's four are ticked; more are slower and harder to tell apart."
         ),
-        _structures(default.structures),
+        _structures(structures_for(maze), default.structures),
         html.H3("Model"),
         html.Div(main, className="fields"),
         html.H3("Search"),
@@ -73,16 +79,40 @@ def form() -> ui.View:
     )
 
 
-def _structures(ticked: tuple[str, ...]) -> ui.View:
+def _structures(offered: list[str], ticked: tuple[str, ...]) -> ui.View:
     def box(name: str) -> ui.View:
         return dcc.Checklist([name], [name] * (name in ticked), id={"setting": f"structure {name}"})
 
-    rows = [[rule.plain.capitalize(), *(box(f"{name}-{kind}") for kind in MAPS)] for name, rule in RULES.items()]
-    return ui.table(["Learning rule", *(kind.plain.capitalize() for kind in MAPS.values())], rows)
+    maps = [kind for name, kind in MAPS.items() if f"drl-{name}" in offered]
+    rules = [rule for name, rule in RULES.items() if f"{name}-place" in offered]
+    rows = [[rule.plain.capitalize(), *(box(f"{rule.name}-{kind.name}") for kind in maps)] for rule in rules]
+    return ui.table(["Learning rule", *(kind.plain.capitalize() for kind in maps)], rows)
 
 
-def settings_from(given: dict[str, Any]) -> Settings:
+def _curiosity_form() -> ui.View:
+    trials = {"": "Automatic", "bout": "A bout", "reward": "From reward to reward"}
+    layers = {"": "Automatic", "active": "The active port", "last-paid": "The last port that paid"}
+    fields = [
+        ui.field(
+            "What to work out", ui.choice({"setting": "models_only"}, {0: "Everything", 1: "The four models only"}, 0)
+        ),
+        ui.field(
+            "A trial is",
+            ui.choice({"setting": "trial"}, trials, ""),
+            "Automatic: a bout, unless there are several ports.",
+        ),
+        ui.field("With several ports, values go by", ui.choice({"setting": "layer"}, layers, "")),
+        ui.field("Fit lapses that decay", ui.choice({"setting": "lapse"}, {0: "No", 1: "Yes"}, 0)),
+        ui.field("Prior count of the world model", ui.number_box({"setting": "prior_count"}, 1)),
+        ui.field("Seed", ui.number_box({"setting": "seed"}, 0)),
+    ]
+    return ui.folded("Fit settings", html.Div(fields, className="fields"))
+
+
+def settings_from(given: dict[str, Any]) -> Settings | CuriositySettings:
     """`given` holds the value of each control, by the name in its id."""
+    if "prior_count" in given:
+        return CuriositySettings.checked("", {name: value for name, value in given.items() if value != ""})
     fields = {name: value for name, value in given.items() if name in Settings.model_fields}
     fields["structures"] = [
         each for name, value in given.items() if name.startswith("structure ") for each in value or ()

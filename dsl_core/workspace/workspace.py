@@ -3,11 +3,14 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, RootModel
 
 from dsl_core.analysis.checks import CHECKS
+from dsl_core.analysis.curiosity.settings import CuriositySettings
+from dsl_core.analysis.curiosity.simulation import Design
 from dsl_core.analysis.recovery import Recovery, Study, Trial, summarise
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
@@ -19,12 +22,14 @@ from dsl_core.records.sheet import Sheet, read_sheet
 from dsl_core.workspace.files import NotFoundError, folder_of, new_id, read_value, write_value
 from dsl_core.workspace.kinds import KINDS
 from dsl_core.workspace.kinds.base import Request, Task
+from dsl_core.workspace.kinds.curiosity import CuriosityRequest
 from dsl_core.workspace.kinds.fit import FitRequest
 from dsl_core.workspace.kinds.recovery import RecoveryRequest
 from dsl_core.workspace.queue import DONE, Job, Queue
 from dsl_core.workspace.store import Store
 
-EXAMPLE = "example"
+Kind = TypeVar("Kind", bound=Request)
+EXAMPLE, MICE_EXAMPLE = "example", "example-mice"
 MAX_SIMULATED_DATASET = 100
 
 
@@ -55,10 +60,15 @@ class Workspace(Store):
     def record(self, job_id: str, animal: int) -> Record:
         return self.fit_request(job_id).record(self, animal)
 
-    def start_fit(self, dataset_id: str, settings: Settings) -> str:
+    def start_fit(self, dataset_id: str, settings: Settings | CuriositySettings) -> str:
         dataset = self.datasets.get(dataset_id)
-        request = FitRequest(title=dataset.name, dataset=dataset_id, animals=len(dataset.animals), settings=settings)
-        return self.submit(request)
+        kind = FitRequest if isinstance(settings, Settings) else CuriosityRequest
+        return self.submit(
+            kind.checked(
+                "",
+                {"title": dataset.name, "dataset": dataset_id, "animals": len(dataset.animals), "settings": settings},
+            )
+        )
 
     def start_simulation(self, title: str, study: Study, job_id: str | None = None) -> str:
         """Simulate a study's animals as a dataset, and fit them."""
@@ -79,41 +89,55 @@ class Workspace(Store):
                 "Example: five simulated rats", Study(scenarios=tuple(example_scenarios()), animals=1), EXAMPLE
             )
 
-    def fit_request(self, job_id: str) -> FitRequest:
+    def ensure_mice_example(self) -> None:
+        if MICE_EXAMPLE not in self.queue:
+            self.start_mice("Example: six simulated mice", Design(mice=3), MICE_EXAMPLE)
+
+    def start_mice(self, title: str, design: Design, job_id: str | None = None) -> str:
+        job_id, lapse = job_id or new_id(), any(each.epsilon for each in design.cohorts.values())
+        settings = CuriositySettings(seed=design.seed, lapse=lapse)
+        return self.submit(
+            CuriosityRequest(title=title, dataset=job_id, animals=design.size, settings=settings, simulation=design),
+            job_id,
+        )
+
+    def request_of(self, job_id: str, kind: type[Kind]) -> Kind:
         request = self.request(job_id)
-        if not isinstance(request, FitRequest):
-            raise NotFoundError("There is no fit at this address.")
+        if not isinstance(request, kind):
+            raise NotFoundError("There is nothing of that kind at this address.")
         return request
 
-    def fits(self, count: int) -> list[tuple[Job, FitRequest]]:
-        """The fits among the latest jobs."""
+    def fit_request(self, job_id: str) -> FitRequest:
+        return self.request_of(job_id, FitRequest)
+
+    def animals_request(self, job_id: str) -> FitRequest | CuriosityRequest:
+        request = self.request(job_id)
+        return request if isinstance(request, CuriosityRequest) else self.fit_request(job_id)
+
+    def fits(self, count: int) -> list[tuple[Job, FitRequest | CuriosityRequest]]:
+        """The fits of either kind among the latest jobs."""
         found = []
         for job in self.queue.latest(count):
             with suppress(InputError):
-                found.append((job, self.fit_request(job.id)))
+                found.append((job, self.animals_request(job.id)))
         return found
 
     def fitted_animals(self, job: Job) -> dict[int, str]:
-        """The names of a fit's animals that have a timeline, by position."""
-        request = self.fit_request(job.id)
+        """The names of a fit's animals that have their main result, by position."""
+        request = self.animals_request(job.id)
         done = [task for task, state in zip(request.tasks(), job.states, strict=True) if state == DONE]
         return {
-            t.animal: self.datasets.get(request.dataset).animals[t.animal].subject for t in done if t.step == "timeline"
+            t.animal: self.datasets.get(request.dataset).animals[t.animal].subject
+            for t in done
+            if t.step == request.main_step
         }
 
     def result(self, job_id: str, animal: int, checks: tuple[str, ...] = tuple(CHECKS)) -> Result | None:
-        """With those of the checks that have finished; None until the timeline has."""
-        result = self.output(job_id, "timeline", animal, Result)
-        for name in checks:
-            if result and (check := self.output(job_id, name, animal, CHECKS[name].returns)):
-                result = result.with_check(name, check)
-        return result
+        return self.fit_request(job_id).result(self, job_id, animal, checks)
 
     def recovery(self, job_id: str) -> Recovery:
         """Of the animals finished so far."""
-        request = self.request(job_id)
-        if not isinstance(request, RecoveryRequest):
-            raise NotFoundError("There is no recovery study at this address.")
+        request = self.request_of(job_id, RecoveryRequest)
         trials = (self.output(job_id, task.step, task.animal, Trial) for task in request.tasks())
         return summarise(request.study, [trial for trial in trials if trial])
 

@@ -11,5 +11,9 @@ MODULES = [
     "successor",
     "habit",
     "wsls",
+    "seeking",
 ]
-RULES: dict[str, Rule] = {rule.name: rule for rule in (import_module(f"{__name__}.{name}").RULE for name in MODULES)}
+_FOUND = (import_module(f"{__name__}.{name}").RULE for name in MODULES)  # a rule, or a list of them
+RULES: dict[str, Rule] = {
+    rule.name: rule for found in _FOUND for rule in (found if isinstance(found, list) else [found])
+}

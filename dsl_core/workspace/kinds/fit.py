@@ -12,16 +12,14 @@ from dsl_core.learning.blocks import in_blocks
 from dsl_core.progress import Progress
 from dsl_core.records.record import Record
 from dsl_core.values import Value
-from dsl_core.workspace.kinds.base import Request, Task
-from dsl_core.workspace.queue import NOTHING
+from dsl_core.workspace.kinds.base import AnimalsRequest, Task
 from dsl_core.workspace.store import Store
 
 
-class FitRequest(Request):
+class FitRequest(AnimalsRequest):
     page = "result"
+    main_step = "timeline"
     kind: Literal["fit"] = "fit"
-    dataset: str
-    animals: int
     settings: Settings
     simulation: Study | None = None  # makes the dataset first
 
@@ -29,13 +27,19 @@ class FitRequest(Request):
     def summary(self) -> str:
         return f"Fit of {counted(self.animals, 'simulated animal' if self.simulation else 'animal')}"
 
+    @property
+    def is_simulated(self) -> bool:
+        return self.simulation is not None
+
     def tasks(self) -> list[Task]:
-        """Every timeline, then the first animal's checks and every test for a switch, then the other checks."""
-        first = [Task("simulate", 0, "simulating")] if self.simulation else []
-        animals, names = range(self.animals), checks_for(self.settings)
-        timelines = [Task("timeline", each, "fitting the timeline", 0 if first else NOTHING) for each in animals]
-        checks = [Task(name, each, CHECKS[name].doing, len(first) + each) for each in animals for name in names]
-        return first + timelines + sorted(checks, key=lambda task: task.animal > 0 and task.step != "switch")
+        return self.staged("fitting the timeline", {name: CHECKS[name].doing for name in checks_for(self.settings)})
+
+    def result(self, store: Store, job_id: str, animal: int, checks: tuple[str, ...] = tuple(CHECKS)) -> Result | None:
+        result = store.output(job_id, self.main_step, animal, Result)
+        for name in checks:
+            if result and (check := store.output(job_id, name, animal, CHECKS[name].returns)):
+                result = result.with_check(name, check)
+        return result
 
     def record(self, store: Store, animal: int) -> Record:
         """As this fit sees it: cut into blocks, if its settings say so."""
@@ -43,8 +47,7 @@ class FitRequest(Request):
 
     def run(self, store: Store, job_id: str, task: Task, progress: Progress) -> Value | None:
         if self.simulation and task.step == "simulate":
-            store.datasets.add(self.dataset, self.title, self.simulation.records(), ["simulated"] * self.animals)
-            return None
+            return self.keep_simulated(store, self.simulation.records())
         record = self.record(store, task.animal)
         if task.step == "timeline":
             return fit_timeline(record, self.settings, progress)

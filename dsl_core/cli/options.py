@@ -1,0 +1,25 @@
+"""From parsed options to the fields of a setting."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from dsl_core.errors import InputError
+from dsl_core.records.files import read_bytes
+
+
+def given(options: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name, None)) is not None}
+
+
+def parameters_in(options: Namespace) -> dict[str, Any]:
+    if not options.parameters:
+        return {}
+    content = read_bytes(options.parameters)
+    try:
+        parameters = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{options.parameters} is not JSON: {error}") from None
+    if not isinstance(parameters, dict) or None in parameters.values():
+        raise InputError(f"{options.parameters} must give numbers for each structure, as a fit's `estimates` do.")
+    return {"parameters": parameters}

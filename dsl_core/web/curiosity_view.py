@@ -1,0 +1,205 @@
+"""The parts of a curiosity result, for one mouse and for groups of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from dash import html
+
+from dsl_core.analysis import wording as timeline_wording
+from dsl_core.analysis.curiosity import wording
+from dsl_core.analysis.curiosity.results import Curiosity
+from dsl_core.analysis.curiosity.reward_map import RewardMaps, pooled_maps
+from dsl_core.analysis.curiosity.simulation import Design, model_of
+from dsl_core.analysis.results import Result
+from dsl_core.figures import curiosity as figures
+from dsl_core.figures.groups import Members, cohort_figure, curves_figure
+from dsl_core.figures.timeline import timeline_figure
+from dsl_core.web import components as ui
+from dsl_core.web import result_view
+from dsl_core.web.components import View
+
+TENTHS = np.linspace(0.05, 0.95, 10)
+
+
+def overview_cells(mouse: Curiosity) -> list[View]:
+    timeline = mouse.timeline and result_view.overview_cells(mouse.timeline)[0]
+    return [mouse.best, f"{mouse.loss[mouse.best]:.3f}", f"{mouse.loss['markov3']:.3f}", timeline]
+
+
+def answer(mouse: Curiosity) -> View:
+    story = html.Div([html.P(each) for each in wording.story(mouse)], className="story")
+    return ui.card(
+        mouse.subject, story, *map(ui.hint, mouse.notes), *map(ui.verdict, wording.verdicts([mouse])), kind="answer"
+    )
+
+
+def losses(mice: Sequence[Curiosity]) -> View:
+    """Chance and the Markov chain always stand beside the models."""
+    tested = [each.rivals for each in mice if each.rivals]
+    columns = {"All choices": wording.mean_of([each.loss for each in mice])}
+    if tested:
+        columns["Second half, held out"] = wording.mean_of([each.held_out for each in tested])
+        columns[f"Prior count {tested[0].other_prior_count:.3g}"] = wording.mean_of(
+            [each.at_other_prior for each in tested]
+        )
+    names = dict.fromkeys(name for column in columns.values() for name in column)
+    rows = [
+        [figures.label(name), *(f"{each[name]:.4f}" if name in each else "" for each in columns.values())]
+        for name in names
+    ]
+    about = "Nats for each choice at a junction; lower is better. Each row with a plus adds a part to the row above."
+    return ui.card("Mean loss" if len(mice) > 1 else "Loss", ui.table(["Model", *columns], rows), ui.hint(about))
+
+
+def over_trials(mouse: Curiosity) -> View:
+    name, kind = mouse.subject, "bouts" if mouse.trial == "bout" else "runs from reward to reward"
+    steps = ui.chart(
+        figures.steps_figure(mouse), f"{name} steps to reward", "A falling curve means that it learned the way."
+    )
+    likelihood = ui.chart(
+        figures.likelihood_figure(mouse),
+        f"{name} likelihood",
+        f"Higher is better; the dashed line is chance. Trials are {kind}.",
+    )
+    sources = ui.chart(
+        figures.sources_figure(mouse), f"{name} sources of reward", "What the combined model is paid in, over time."
+    )
+    return [
+        ui.columns(losses([mouse]), html.Div([ui.card("Fit across trials", likelihood), exploration(mouse)])),
+        ui.columns(
+            ui.card("Steps to each reward", steps if mouse.steps_to_reward else ui.hint("It was never rewarded.")),
+            ui.card("Sources of reward", sources),
+        ),
+    ]
+
+
+def exploration(mouse: Curiosity) -> View:
+    rows = [
+        (wording.BIASES[name], "too few steps" if value is None else f"{value:.3f}")
+        for name, value in mouse.exploration
+    ]
+    return ui.card("How it explores", ui.table(["Measure", "Value"], rows))
+
+
+def parameters(mouse: Curiosity) -> View:
+    has_lapse = any(each.parameters.epsilon for each in mouse.models.values())
+    rows = [
+        [
+            figures.label(name),
+            *(f"{value:.3g}" for value in (each.parameters.alpha, each.parameters.gamma)),
+            *(
+                f"{value:.3g}" if value else ""
+                for value in (each.parameters.eta_novelty, each.parameters.eta_uncertainty, each.eta_raw_kl)
+            ),
+            *[f"{each.parameters.epsilon:.2g}, {each.parameters.decay:.4g}"] * has_lapse,
+            "; ".join(each.remarks),
+        ]
+        for name, each in mouse.models.items()
+    ]
+    header = [
+        "Model",
+        "Learning rate (alpha)",
+        "Discount (gamma)",
+        "Novelty weight",
+        "Uncertainty weight",
+        "The same, on raw KL",
+    ]
+    return ui.card("Parameters", ui.table([*header, *["Lapse, decay"] * has_lapse, "Take care"], rows))
+
+
+def motives(timeline: Result | None) -> View:
+    if timeline is None:
+        return None
+    how = "Each bar shares out the probability of one block of bouts. Turning biases are allowed for throughout."
+    figure = ui.chart(timeline_figure(timeline, timeline.lead), f"{timeline.subject} motives", how)
+    doubts = timeline_wording.convergence(timeline)
+    warning = ui.problems("The search did not fully converge", doubts, "caution") if doubts else None
+    return ui.card(
+        "What was driving it, block by block",
+        warning,
+        result_view.switch(timeline, None),
+        figure,
+        ui.structure_key(timeline.structures),
+    )
+
+
+def reward_maps(name: str, maps: RewardMaps | None, ports: Sequence[int]) -> View:
+    if maps is None:
+        return None
+    span = float(np.abs([maps.early.reward[:-1], maps.late.reward[:-1]]).max()) or 1.0
+    halves = [
+        ui.chart(
+            figures.labyrinth_figure("Inferred reward", each.reward, ports, span),
+            f"{name} {half.lower()} reward map",
+            f"{half} half. Red nodes attract; rings mark water. "
+            + (
+                ""
+                if each.held_out_loss is None
+                else f"Held-out loss {each.held_out_loss:.3f}, against 1.099 by chance."
+            ),
+        )
+        for half, each in (("Early", maps.early), ("Late", maps.late))
+    ]
+    peak = wording.peak_sentence("The", maps.late.peak, maps.late.reward, ports)
+    return ui.card(f"Rewards that would explain the choices: {name}", html.P(peak), ui.columns(*halves))
+
+
+def recovery(design: Design, mice: Sequence[Curiosity | None]) -> View:
+    rows, right = [], 0
+    for number, mouse in enumerate(mice):
+        true = design.cohorts[design.cohort_of(number)]
+        if mouse:
+            fitted = mouse.models[model_of(true)].parameters
+            right += mouse.best == model_of(true)
+            pairs = (
+                f"{getattr(true, key):.3g} → {getattr(fitted, key):.3g}"
+                for key in ("alpha", "gamma", "eta_novelty", "eta_uncertainty")
+            )
+            rows.append([mouse.subject, model_of(true), mouse.best, *pairs])
+    header = [
+        "Simulated mouse",
+        "Generating model",
+        "Chosen (BIC)",
+        "Alpha",
+        "Gamma",
+        "Novelty weight",
+        "Uncertainty weight",
+    ]
+    said = f"The generating model was chosen for {right} of {len(rows)} simulated mice."
+    return ui.card("What came back", html.P(said), ui.folded("True and fitted weights", ui.table(header, rows)))
+
+
+def groups(mice: Sequence[Curiosity], members: Members) -> list[View]:
+    curves = [
+        np.interp(TENTHS * each.trials, each.by_trial.last_trial, each.by_trial.log_likelihood["combined"]).tolist()
+        for each in mice
+    ]
+    across = curves_figure(curves, members, "Log-likelihood for each choice", "tenth of the trials", is_share=False)
+    by_model = ui.chart(
+        figures.losses_figure(mice, members), "losses", "A point for each mouse; the dashed line is chance."
+    )
+    parts = [
+        ui.card("What the models show", *map(ui.verdict, wording.verdicts(mice))) if wording.verdicts(mice) else None,
+        ui.columns(losses(mice), ui.card("By model and by mouse", by_model)),
+        ui.card(
+            "The combined model across trials",
+            ui.chart(
+                across, "likelihood across trials", "The mean over mice, with its 95% interval. Chance is -1.099."
+            ),
+        ),
+    ]
+    timelines = [each.timeline for each in mice if each.timeline]
+    if len(timelines) == len(mice):
+        supported = sum(bool(each.switch_supported) for each in timelines)
+        how = f"A row for each mouse: its most likely motive in each block. A switch is supported for {supported} of {len(mice)}."
+        parts.append(
+            ui.card(
+                "Every mouse's timeline",
+                ui.chart(cohort_figure(timelines, members), "all timelines", how),
+                ui.structure_key(timelines[0].structures),
+            )
+        )
+    for group, own in members.items():
+        if maps := [each for at in own if (each := mice[at].reward_maps)]:
+            parts.append(reward_maps(group, pooled_maps(maps), sorted({port for at in own for port in mice[at].ports})))
+    return parts

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from dsl_core import api
+from dsl_core.analysis.cohort import Onset, not_yet_switched, sessions_before_switch
+from dsl_core.analysis.groups import compare, holm, permutation_p
+from dsl_core.records.sheet import read_sheet
+
+
+def test_one_comparison_agrees_with_scipy():
+    first, second = [1.0, 2, 4, 4.5, 7], [5.0, 9, 6, 12, 8, 8.5]
+    (found,) = compare({"x": {"a": first, "b": second}})
+    assert found.interval == pytest.approx(tuple(stats.ttest_ind(second, first, equal_var=False).confidence_interval()))
+    welch = stats.permutation_test(
+        (first, second), lambda a, b: abs(stats.ttest_ind(a, b, equal_var=False).statistic), alternative="greater"
+    )
+    assert found.p == pytest.approx(welch.pvalue)
+    assert found.hedges_g == pytest.approx(
+        stats.ttest_ind(second, first).statistic * (1 / 5 + 1 / 6) ** 0.5 * (1 - 3 / 35)
+    )
+
+
+@pytest.mark.parametrize("noise", [0, 1e-7, 1e-3])
+def test_three_against_three_can_never_be_significant(noise):
+    jitter = noise * np.arange(3)
+    assert permutation_p(0 + jitter, 1 - jitter) == pytest.approx(0.1)
+
+
+def test_holm_by_hand():
+    assert holm(np.array([0.04, 0.01, 0.03])) == pytest.approx([0.06, 0.03, 0.06])
+
+
+def test_groups_that_do_not_differ_rarely_seem_to():
+    rng = np.random.default_rng(0)
+    pages = [
+        compare({str(each): {"a": rng.beta(0.2, 0.6, 5), "b": rng.beta(0.2, 0.6, 5)} for each in range(3)})
+        for _ in range(100)
+    ]
+    assert np.mean([any(each.differs for each in page) for page in pages]) <= 0.08
+
+
+def test_animals_that_never_switch_are_censored_not_dropped():
+    onsets = [Onset(2, True), Onset(3, False), Onset(4, True), Onset(5, False)]
+    assert not_yet_switched(onsets, 5) == pytest.approx([1, 0.75, 0.75, 0.375, 0.375])
+    assert sessions_before_switch([Onset(2, True), Onset(4, True), Onset(5, False)], 5) == pytest.approx([1, 3, 5])
+
+
+def test_a_planted_difference_is_found_with_groups_from_a_sheet():
+    kinds = [api.Scenario(structures=(name,), session_lengths=(60,) * 5) for name in ("drl-place", "drl-origin")]
+    records = api.Study(scenarios=tuple(kinds), animals=7).records()
+    rows = "".join(f"{record.subject.upper()};{'AB'[at % 2]}\n" for at, record in enumerate(records[:-1]))
+    sheet = read_sheet("sheet.csv", f"Animal;Drug\n{rows}stranger;A\n".encode())
+    cohort = api.compare_groups(records, api.fit_all(records, api.Settings(timeline_only=True), workers=1), sheet=sheet)
+    assert (cohort.by, list(cohort.left_out.values())) == ("drug", [0, 1, 1])
+    (share,) = [each for each in cohort.comparisons if each.measure == "Share of sessions with the origin map"]
+    assert (share.differs, share.animals, share.difference) == (True, (7, 6), pytest.approx(1, abs=0.15))
