@@ -39,8 +39,9 @@ class Fitter:
         self.record, self.settings = record, settings
         self.rng = np.random.default_rng([settings.seed, crc32(purpose.encode())])
         self._has_baseline = baseline is not None
+        self.preferences = record.maze.preferences + ("turning biases",) * self._has_baseline
         self.names = [structure.name for structure in settings.candidates]
-        learners, count = Learners(record, settings.candidates, baseline), len(record.maze.preferences)
+        learners, count = Learners(record, settings.candidates, baseline), len(self.preferences)
         self.model = Model(
             learners,
             settings.timeline_prior,
@@ -76,7 +77,7 @@ class Fitter:
         return solutions
 
     def parameters_of(self, explanation: Explanation) -> Parameters:
-        preferences = [explanation.preferences.get(name, 0.0) for name in self.record.maze.preferences]
+        preferences = [explanation.preferences.get(name, 0.0) for name in self.preferences]
         return self.settings.unpack(explanation.estimates, np.array(preferences))
 
     def resume(self, name: CarryOverName, explanation: Explanation) -> Optimum:
@@ -90,13 +91,15 @@ class Fitter:
 
     def report(self, name: CarryOverName, solution: Solution) -> Fit:
         best, *rivals = solution.optima
-        chances = path_probabilities(self.record, self.agents(best.parameters), best.belief.timeline, name)
+        chances = np.empty(0)
+        if not self._has_baseline:
+            chances = path_probabilities(self.record, self.agents(best.parameters), best.belief.timeline, name)
         return Fit(
             **dict(self.explain(best)),
             rivals=[self.explain(rival) for rival in rivals],
             converged=not solution.doubts,
             doubts=solution.doubts,
-            path_probabilities=[] if self._has_baseline else np.nan_to_num(chances).round(4).tolist(),
+            path_probabilities=np.nan_to_num(chances).round(4).tolist(),
         )
 
     def explain(self, optimum: Optimum) -> Explanation:
@@ -106,7 +109,7 @@ class Fitter:
         if len(determined) > 1:
             determined.append(self.model.prior.name)
         is_fixed = self.settings.parameters is not None
-        preferences = zip(self.record.maze.preferences, parameters.preferences.tolist(), strict=True)
+        preferences = zip(self.preferences, parameters.preferences.tolist(), strict=True)
         return Explanation(
             log_likelihood=belief.log_likelihood,
             timeline=[self.names[each] for each in belief.timeline],
@@ -152,9 +155,12 @@ def fit_timeline(
     record: Record, settings: Settings, progress: Progress = quietly, baseline: FloatArray | None = None
 ) -> Result:
     """Parameters and posterior, without the checks."""
-    fitter = Fitter(record, settings, "timeline", baseline=baseline)
+    fitter = Fitter(record, settings, "timeline", baseline is not None, baseline)
     record = fitter.record
-    fits = {name: fitter.report(name, each) for name, each in fitter.solve(settings.carry_overs, progress).items()}
+    fits = {
+        name: fitter.report(name, each)
+        for name, each in fitter.solve(settings.carry_overs, progress, None if baseline is None else np.ones(1)).items()
+    }
     by_session = zip(record.sessions, *(fit.timeline for fit in fits.values()), strict=True)
     return Result(
         subject=record.subject,

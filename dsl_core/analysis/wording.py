@@ -306,11 +306,15 @@ def recovery_sentences(recovery: Recovery) -> list[str]:
 COMPARISON_HEADER = ("Groups", "Animals", "Means", "Difference (95% interval)", "Hedges' g", "Corrected p")
 
 
+def _digits(each: Comparison) -> int:
+    return 3 + (max(each.means) >= 1)
+
+
 def comparison_cells(each: Comparison) -> list[str]:
     return [
         " against ".join(each.groups[::-1]),
         f"{each.animals[1]}, {each.animals[0]}",
-        f"{each.means[1]:.3g}, {each.means[0]:.3g}",
+        f"{each.means[1]:.{_digits(each)}g}, {each.means[0]:.{_digits(each)}g}",
         f"{each.difference:+.2g} ({each.interval[0]:+.2g} to {each.interval[1]:+.2g})",
         "" if each.hedges_g is None else f"{each.hedges_g:+.2f}",
         f"{each.p:.2g}",
@@ -327,7 +331,7 @@ def group_sentences(comparisons: Sequence[Comparison], members: Mapping[str, Seq
     verb = "shows" if len(found) < 2 else "show"
     opening = f"Between {sizes}, {len(found) or 'none'} of {counted(len(comparisons), 'comparison')} {verb} a clear difference."
     differences = [
-        f"{each.measure}: {each.means[1]:.3g} in {each.groups[1]} against {each.means[0]:.3g} in {each.groups[0]} "
+        f"{each.measure}: {each.means[1]:.{_digits(each)}g} in {each.groups[1]} against {each.means[0]:.{_digits(each)}g} in {each.groups[0]} "
         f"(corrected p = {each.p:.2g})."
         for each in found
     ]

@@ -18,7 +18,7 @@ Members = Mapping[str, Sequence[int]]
 
 def cohort_figure(results: Sequence[Result], members: Members) -> go.Figure:
     """Every timeline as a row, group under group, the earliest switch first."""
-    structures, unit = results[0].structures, results[0].unit
+    structures, unit = max((each.structures for each in results), key=len), results[0].unit
     sessions, count = range(1, max(len(each.sessions) for each in results) + 1), sum(map(len, members.values()))
     pitch = min(max(640 // count, 3), 22)
     total = top = pitch * count + 14 * (len(members) - 1)

@@ -25,8 +25,14 @@ ORANGE, SKY, GREEN, YELLOW, BLUE, RED, PINK = (
 )
 GREY, GRID, INK = "#8a94a3", "rgba(138,148,163,0.22)", "#3d4757"
 STRUCTURE_COLOURS = {"coaca-place": ORANGE, "coaca-origin": PINK, "drl-place": SKY, "drl-origin": BLUE}
+STRUCTURE_COLOURS |= {
+    "water-place": BLUE,
+    "novelty-place": ORANGE,
+    "uncertainty-place": GREEN,
+    "biases-place": "#b8c0cc",
+}
 SERIES = (GREEN, SKY, RED, ORANGE, PINK, BLUE, YELLOW)
-RULE_HUES = (ORANGE, BLUE, GREEN, "#8e6bbf", RED, "#a89b1c", "#1f8fd6", "#e0a010", "#2a9d8f", PINK)
+RULE_HUES = (ORANGE, BLUE, GREEN, "#8e6bbf", "#c2558f", "#a89b1c", "#1f8fd6", "#e0a010", "#2a9d8f", GREY)
 MAP_SHADES = (0.45, 0.0, -0.4, 0.75)  # towards white, or below 0 towards black
 MAP_COLOURS = ("#b8c0cc", "#2a9d8f", "#14524b", "#8e6bbf")
 MOST_TICKS = 10

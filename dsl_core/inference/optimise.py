@@ -39,6 +39,8 @@ class _Problem:
 
 def climb(objective: Objective, start: list[float], tolerance: float) -> tuple[list[float], float]:
     """The nearest peak and its height, by a trust region on quadratic models."""
+    if not start:
+        return start, objective(start)
     problem = _Problem(objective, start)
     most = MOST_EVALUATIONS_PER_DIMENSION * len(start)
     if HAS_PYGMO:
@@ -60,6 +62,8 @@ def climb(objective: Objective, start: list[float], tolerance: float) -> tuple[l
 
 def evolve(objective: Objective, start: list[float], generations: int, rng: np.random.Generator) -> list[float]:
     """The best point that self-adaptive differential evolution finds anywhere in the cube."""
+    if not start:
+        return start
     problem, seed = _Problem(objective, start), int(rng.integers(2**32))
     if HAS_PYGMO:
         import pygmo

@@ -32,7 +32,7 @@ class Arrays(NamedTuple):
 
 class Learners:
     def __init__(self, record: Record, structures: Sequence[Structure], baseline: FloatArray | None = None) -> None:
-        """`baseline` is [option, step]: a tendency that all structures share, added to their values at each choice."""
+        """`baseline` is [option, step]: a tendency that all structures share. Its weight is one more preference."""
         self._baseline = baseline
         self.structures = tuple(structures)
         self.session_count = len(record.sessions)
@@ -72,16 +72,20 @@ class Learners:
         )
         self._memory = np.empty(self.arrays.memory_size.max())
         self._preferences: bytes | None = None
-        self.prefer(np.zeros(len(record.maze.preferences)))
+        self.prefer(np.zeros(len(record.maze.preferences) + (baseline is not None)))
 
     def prefer(self, preferences: FloatArray) -> None:
         """Add these fixed path preferences to every choice from now on. They have no effect on learning."""
         if preferences.tobytes() != self._preferences:
             self._preferences = preferences.tobytes()
-            by_state = np.where(self.arrays.options["on_offer"], self._preferred @ preferences, NOT_ON_OFFER)
+            by_state = np.where(
+                self.arrays.options["on_offer"],
+                self._preferred @ preferences[: self._preferred.shape[-1]],
+                NOT_ON_OFFER,
+            )
             _spread(self.arrays, by_state)
             if self._baseline is not None:
-                self.arrays.bias[:] += self._baseline
+                self.arrays.bias[:] += preferences[-1] * self._baseline
 
     def scores(self, structure: int, parameters: FloatArray, session_count: int | None = None) -> FloatArray:
         """The log-likelihood of each session, or of the first few, for a structure that learns from them all."""

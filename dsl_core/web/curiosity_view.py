@@ -7,6 +7,7 @@ from dash import html
 
 from dsl_core.analysis import wording as timeline_wording
 from dsl_core.analysis.curiosity import wording
+from dsl_core.analysis.curiosity.fitting import SEEKERS
 from dsl_core.analysis.curiosity.results import Curiosity
 from dsl_core.analysis.curiosity.reward_map import RewardMaps, pooled_maps
 from dsl_core.analysis.curiosity.simulation import Design, model_of
@@ -118,6 +119,9 @@ def motives(timeline: Result | None) -> View:
         "What was driving it, block by block",
         warning,
         result_view.switch(timeline, None),
+        ui.hint(
+            "Novelty and uncertainty rise and fall together, and are often taken for each other in a single block."
+        ),
         figure,
         ui.structure_key(timeline.structures),
     )
@@ -196,7 +200,7 @@ def groups(mice: Sequence[Curiosity], members: Members) -> list[View]:
             ui.card(
                 "Every mouse's timeline",
                 ui.chart(cohort_figure(timelines, members), "all timelines", how),
-                ui.structure_key(timelines[0].structures),
+                ui.structure_key(SEEKERS),
             )
         )
     for group, own in members.items():

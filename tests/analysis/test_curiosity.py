@@ -130,21 +130,20 @@ def test_the_timeline_finds_no_switch_of_motive_in_a_random_walk():
 
 
 def test_the_timeline_finds_a_planted_change_of_motive():
-    seeking = {"alpha": 0.3, "gamma": 0.9, "weight": 2.0}
+    seeking = {"alpha": 0.3, "gamma": 0.9, "weight": 0.3}
     scenario = api.Scenario(
         maze=api.load_maze("labyrinth"),
         structures=("novelty-place", "habit-place"),
-        parameters={"novelty-place": seeking, "habit-place": {"alpha": 0.5, "strength": 1.0}},
+        parameters={"novelty-place": seeking, "habit-place": {"alpha": 0.5, "strength": 2.0}},
         session_lengths=(400,) * 12,
         timeline=("novelty-place",) * 6 + ("habit-place",) * 6,
         carry_over="shared",
     )
     timeline = fit_motives(api.simulate(scenario), TALK)
-    assert (timeline.switch_supported, timeline.lead.timeline[1], timeline.lead.timeline[-1]) == (
-        True,
-        "novelty-place",
-        "habit-place",
-    )
+    rules = timeline.lead.rule_posterior
+    assert timeline.switch_supported
+    assert np.mean(np.add(rules["novelty"], rules["uncertainty"])[:6]) > 0.8
+    assert np.mean(rules["habit"][6:]) > 0.8
 
 
 def test_a_jump_in_the_log_is_named_with_its_row():

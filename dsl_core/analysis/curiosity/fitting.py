@@ -27,7 +27,7 @@ from dsl_core.values import Value
 
 MOST_POINTS = 30
 BLOCKS = 20
-SEEKERS = ("novelty-place", "uncertainty-place", "water-place", "habit-place")
+SEEKERS = ("novelty-place", "uncertainty-place", "habit-place", "biases-place", "water-place")
 # Each adds a part to the one before; the last shows what curiosity still explains.
 TURNING, HABIT, WATER, CURIOUS = "turning biases", "+ habits", "+ water", "+ curiosity"
 WITH_ORIGIN = "combined, knowing the previous node"
@@ -129,12 +129,18 @@ def map_rewards(record: Record, settings: CuriositySettings, progress: Progress 
 def fit_motives(record: Record, settings: CuriositySettings, progress: Progress = quietly) -> Result:
     """The structure timeline over about twenty blocks of bouts, on top of the mouse's turning biases.
 
-    Without the biases, any learner that happened to imitate them would win. Habit stands for none of the motives.
+    Without the biases, any learner that imitated them would win. Their weight is fitted, as motives shape them too.
+    Habit, and the biases alone, stand for
+    no motive. Water is on offer only to a mouse that had some.
     """
     trials = Trials(record, settings)
     episodes = math.ceil(trials.ends_bout.sum() / BLOCKS)
     blocks = Settings(
-        seed=settings.seed, structures=SEEKERS, carry_over="shared", search=Search(starts=2), block_episodes=episodes
+        seed=settings.seed,
+        structures=SEEKERS if trials.is_paid.any() else SEEKERS[:-1],
+        carry_over="shared",
+        search=Search(starts=2),
+        block_episodes=episodes,
     )
     baseline = np.log(habits.turning(trials)).T
     result = fit_timeline(record, blocks, part_of(progress, 0, 2), baseline)

@@ -14,6 +14,7 @@ from dsl_core.values import Value
 
 DISCOUNT = 0.9
 RIDGE = 2.0  # a Gaussian prior on each node's reward, with standard deviation 0.7
+STRETCH = 100
 JUNCTIONS = np.arange(FIRST_DEAD_END)
 DEAD_ENDS = np.arange(FIRST_DEAD_END, NODES)
 ABOVE = (DEAD_ENDS - 1) // 2
@@ -23,7 +24,7 @@ Counts = list[list[list[int]]]  # [fold][junction][back, first child, second chi
 
 class RewardMap(Value):
     reward: list[float]  # at nodes 0 to 126, then the outside
-    held_out_loss: float | None  # fitted to every second bout and scored on the others, both ways round
+    held_out_loss: float | None  # fitted to every second stretch of steps and scored on the others, both ways round
     counts: Counts
 
     @property
@@ -37,7 +38,7 @@ class RewardMaps(Value):
 
 
 def reward_maps(trials: Trials) -> RewardMaps:
-    fold = (np.cumsum(trials.ends_bout) - trials.ends_bout) % 2
+    fold = np.arange(len(trials.here)) // STRETCH % 2
     is_late, chosen = np.arange(len(fold)) >= trials.halfway, trials.is_choice
     counts = np.zeros((2, 2, FIRST_DEAD_END, 3), int)
     actions = (NEXT[trials.here[chosen]] == trials.there[chosen, None]).argmax(axis=1)

@@ -62,10 +62,12 @@ def verdicts(mice: Sequence[Curiosity]) -> list[Verdict]:
     ]
     here, there = np.sum(ahead, axis=0).tolist()
     who = (f"{here} of {count} mice", f"{there}") if count > 1 else ("yes" if here else "no", "yes" if there else "no")
-    ranking = f"Uncertainty ahead of novelty: {who[0]}. With the world model's prior count at {tested[0][1].other_prior_count:.3g}: {who[1]}."
+    other = tested[0][1].other_prior_count
+    ranking = f"Uncertainty ahead of novelty: {who[0]}. With the world model's prior count at {other:.3g}: {who[1]}."
     hangs = sum(one != other for one, other in ahead) > count / 4
     gain = held[WATER] - held[CURIOUS]
-    left = f"Turning biases and habits score {held[HABIT]:.3f} on the second half. Adding water gives {held[WATER]:.3f}, and curiosity {held[CURIOUS]:.3f}."
+    left = f"Turning biases and habits score {held[HABIT]:.3f} on the second half."
+    left += f" Adding water gives {held[WATER]:.3f}, and curiosity {held[CURIOUS]:.3f}."
     return [
         predicts,
         Verdict("caution", "The ranking of novelty and uncertainty hangs on the prior count", ranking)
@@ -86,7 +88,7 @@ def peak_sentence(who: str, peak: int, reward: Sequence[float], ports: Sequence[
 
 def measures(mouse: Curiosity) -> dict[str, float]:
     weights = mouse.models["combined"].parameters
-    found = {f"Loss, {name}": mouse.loss[name] for name in (*MODELS, "markov3")}
+    found = {f"Loss, {name}".replace("markov3", "Markov chain"): mouse.loss[name] for name in (*MODELS, "markov3")}
     found["Uncertainty's lead over novelty"] = mouse.loss["novelty"] - mouse.loss["uncertainty"]
     found["Novelty weight times alpha"] = weights.alpha * weights.eta_novelty
     found["Uncertainty weight times alpha"] = weights.alpha * weights.eta_uncertainty

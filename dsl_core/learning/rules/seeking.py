@@ -1,8 +1,8 @@
-"""Three rules for the labyrinth's timeline: Q-learning on water alone, on novelty alone, or on uncertainty alone."""
+"""Rules for the labyrinth's timeline: Q-learning on water, novelty or uncertainty alone, and no learning at all."""
 
 from dsl_core.arrays import FloatArray, RowArray
 from dsl_core.learning.curiosity import NOVELTY, UNCERTAINTY, WATER, seek
-from dsl_core.learning.rule import Parameter, Rule
+from dsl_core.learning.rule import Parameter, Rule, look
 
 
 def for_water(
@@ -26,6 +26,14 @@ def for_uncertainty(
     seek(UNCERTAINTY, steps, first, end, options, parameters, memory, seen)
 
 
+def for_nothing(
+    steps: RowArray, first: int, end: int, closing: int,
+    options: RowArray, parameters: FloatArray, memory: FloatArray, seen: FloatArray,
+) -> None:  # fmt: skip
+    for index in range(first, end):
+        look(options, steps[index].state, memory, seen, index - first)
+
+
 PARAMETERS = (
     Parameter("alpha", "learning rate", power=3, typical=0.2),
     Parameter("gamma", "weight of later rewards", high=0.999, typical=0.9),
@@ -38,4 +46,4 @@ RULE = [
         ("novelty", "explores for novelty", for_novelty),
         ("uncertainty", "reduces its uncertainty", for_uncertainty),
     )
-]
+] + [Rule("biases", "follows its turning biases alone", (), for_nothing, labyrinth_only=True)]

@@ -42,7 +42,8 @@ class CuriosityRequest(AnimalsRequest):
 
     def run(self, store: Store, job_id: str, task: Task, progress: Progress) -> Value | None:
         if self.simulation and task.step == "simulate":
-            return self.keep_simulated(store, self.simulation.records())
+            self.keep_simulated(store, self.simulation.records())
+            return None
         work = fit_talk if task.step == self.main_step else EXTRAS[task.step].run
         return work(self.record(store, task.animal), self.settings, progress)
 

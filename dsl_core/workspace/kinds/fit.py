@@ -47,7 +47,8 @@ class FitRequest(AnimalsRequest):
 
     def run(self, store: Store, job_id: str, task: Task, progress: Progress) -> Value | None:
         if self.simulation and task.step == "simulate":
-            return self.keep_simulated(store, self.simulation.records())
+            self.keep_simulated(store, self.simulation.records())
+            return None
         record = self.record(store, task.animal)
         if task.step == "timeline":
             return fit_timeline(record, self.settings, progress)
