@@ -12,7 +12,12 @@ dash.register_page(__name__, path="/groups", title="Groups · DSL Dashboard")
 
 def layout(**_: str) -> ui.View:
     rows = [
-        (dcc.Link(request.title, href=f"/groups/{job.id}"), request.summary, ui.when(job.created), job_view.status(job))
+        (
+            dcc.Link(workspace().title_of(job.id), href=f"/groups/{job.id}"),
+            request.summary,
+            ui.when(job.created),
+            job_view.status(job),
+        )
         for job, request in workspace().fits(200)
         if request.animals > 1
     ]

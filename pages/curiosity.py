@@ -10,7 +10,7 @@ from dsl_core.figures.curiosity import labyrinth_figure
 from dsl_core.web import components as ui
 from dsl_core.web import curiosity_view as view
 from dsl_core.web import job_view
-from dsl_core.web.context import index_in, workspace
+from dsl_core.web.context import index_in, one_of, workspace
 from dsl_core.workspace.kinds.curiosity import CuriosityRequest
 from dsl_core.workspace.queue import DONE, Job
 from dsl_core.workspace.workspace import MICE_EXAMPLE
@@ -19,7 +19,7 @@ dash.register_page(__name__, path_template="/curiosity/<job_id>", title="Curiosi
 
 
 @ui.explained
-def layout(job_id: str = "", animal: str | None = None, **_: str) -> ui.View:
+def layout(job_id: str = "", animal: str | None = None, **asked: str) -> ui.View:
     if job_id == MICE_EXAMPLE:
         workspace().ensure_mice_example()
     request, job = workspace().request_of(job_id, CuriosityRequest), workspace().queue.get(job_id)
@@ -30,7 +30,7 @@ def layout(job_id: str = "", animal: str | None = None, **_: str) -> ui.View:
         job_view.result_heading(job, request),
         job_view.banner(job),
         html.Div(_overview(job_id, index), id="overview"),
-        html.Div(_mouse(job, index), id="animal-result"),
+        html.Div(_mouse(job, index, asked), id="animal-result"),
     ]
 
 
@@ -62,27 +62,31 @@ def _overview(job_id: str, animal: int) -> ui.View:
 
 
 @ui.explained
-def _mouse(job: Job, animal: int) -> ui.View:
+def _mouse(job: Job, animal: int, asked: dict[str, str]) -> ui.View:
     mouse = workspace().request_of(job.id, CuriosityRequest).result(workspace(), job.id, animal)
     if mouse is None:
         return job_view.not_ready(job)
+    trial, measure = (
+        index_in(asked.get("trial", str(mouse.trials)), mouse.trials) + 1,
+        one_of(asked.get("shown"), SHOWN),
+    )
     slider = dcc.Slider(
         1,
         mouse.trials,
         1,
-        value=mouse.trials,
+        value=trial,
         marks={1: "1", mouse.trials: str(mouse.trials)},
         id="trial",
         allow_direct_input=False,
     )
     controls = ui.columns(
-        ui.tabs("node-measure", dict(zip(SHOWN, SHOWN, strict=True)), SHOWN[0]), ui.field("After trial", slider)
+        ui.tabs("node-measure", dict(zip(SHOWN, SHOWN, strict=True)), measure), ui.field("After trial", slider)
     )
     return [
         view.answer(mouse),
         *view.over_trials(mouse),
         view.motives(mouse.timeline),
-        ui.card("In the maze", controls, html.Div(_drawn(mouse.trials, SHOWN[0], [job.id, animal]), id="labyrinth")),
+        ui.card("In the maze", controls, html.Div(_drawn(trial, measure, [job.id, animal]), id="labyrinth")),
         view.reward_maps(mouse.subject, mouse.reward_maps, mouse.ports),
         view.parameters(mouse),
     ]
@@ -113,5 +117,8 @@ def refresh(before: list[Any]) -> Any:
     if now[4] != before[4]:
         set_props("overview", {"children": _overview(job.id, animal)})
     if now[3] != before[3] or (now[2] != before[2] and now[3] < 2):
-        set_props("animal-result", {"children": _mouse(job, animal)})
+        set_props("animal-result", {"children": _mouse(job, animal, {})})
     return no_update if now == before else now
+
+
+ui.keep_in_address(trial="trial", shown="node-measure")

@@ -13,8 +13,8 @@ from dsl_core.figures.curiosity import labyrinth_figure
 from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.records.record import Record
 from dsl_core.web import components as ui
-from dsl_core.web import job_view, settings_form
-from dsl_core.web.context import behaviour_of, behaviours, workspace
+from dsl_core.web import item_view, job_view, settings_form
+from dsl_core.web.context import behaviour_of, behaviours, index_in, workspace
 from dsl_core.workspace.datasets import Dataset
 
 dash.register_page(__name__, path_template="/dataset/<dataset_id>", title="Dataset · DSL Dashboard")
@@ -24,17 +24,29 @@ MOST_TRAITS = 4
 
 
 @ui.explained
-def layout(dataset_id: str = "", **_: str) -> ui.View:
+def layout(dataset_id: str = "", animal: str | None = None, **_: str) -> ui.View:
     dataset, described = workspace().datasets.get(dataset_id), behaviours(dataset_id)
-    paths = sum(sum(animal.paths) for animal in dataset.animals)
+    paths = sum(sum(each.paths) for each in dataset.animals)
     about = (
         f"{dataset.maze.title} · {wording.counted(len(dataset.animals), 'animal')} · {wording.counted(paths, 'path')}"
     )
-    picker = ui.field("Animal", ui.choice("animal", dict(enumerate(each.subject for each in described)), 0))
+    picker = ui.field(
+        "Animal",
+        ui.choice(
+            "animal",
+            dict(enumerate((each.subject for each in described), start=1)),
+            index_in(animal, len(described)) + 1,
+        ),
+    )
     return [
         dcc.Store("dataset-id", data=dataset_id),
-        ui.heading(
-            dataset.name, about, html.Button("Fit", id="fit", className="primary large"), simulated=dataset.is_simulated
+        item_view.heading(
+            "dataset",
+            dataset_id,
+            dataset.name,
+            about,
+            html.Button("Fit", id="fit", className="primary large"),
+            simulated=dataset.is_simulated,
         ),
         html.Div(id="fit-problem"),
         (dataset.problems and ui.problems("Some files were left out. The others were kept.", dataset.problems)) or None,
@@ -111,7 +123,7 @@ def _preview(record: Record) -> ui.View:
 @callback(Output("animal-behaviour", "children"), Input("animal", "value"), State("dataset-id", "data"))
 @ui.explained
 def show_animal(animal: int, dataset_id: str) -> ui.View:
-    record = workspace().datasets.records(dataset_id)[animal]
+    record = workspace().datasets.records(dataset_id)[animal - 1]
     if is_labyrinth(record.maze):
         visits = np.bincount(record.start, minlength=len(record.maze.sites)).tolist()
         paid = sorted({record.maze.paths[each].end for each in record.path[record.reward > 0]})
@@ -145,3 +157,6 @@ def show_animal(animal: int, dataset_id: str) -> ui.View:
 def start_fit(_: int, dataset_id: str, __: list[Any]) -> None:
     settings = settings_form.settings_from({state["id"]["setting"]: state.get("value") for state in ctx.states_list[1]})
     ui.go_to(job_view.address_of(workspace().start_fit(dataset_id, settings)))
+
+
+ui.keep_in_address(animal="animal")

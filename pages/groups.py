@@ -8,36 +8,39 @@ from dash import Input, Output, State, callback, dcc, html
 
 from dsl_core.analysis.cohort import EVERYONE
 from dsl_core.analysis.groups import MAX_GROUPS
-from dsl_core.analysis.wording import counted
 from dsl_core.web import components as ui
-from dsl_core.web import curiosity_view, job_view
+from dsl_core.web import curiosity_view, item_view, job_view
 from dsl_core.web import groups_view as view
-from dsl_core.web.cohorts import cohort_of
-from dsl_core.web.context import workspace
+from dsl_core.web.cohorts import cohort_in
+from dsl_core.web.context import one_of, workspace
 
 dash.register_page(__name__, path_template="/groups/<job_id>", title="Groups · DSL Dashboard")
 
 
 @ui.explained
-def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, **_: str) -> ui.View:
+def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, measure: str = "", **_: str) -> ui.View:
     request, job = workspace().animals_request(job_id), workspace().queue.get(job_id)
     back = dcc.Link("Each animal's result", href=job_view.address_of(job_id), className="button")
+    query = "?" + urlencode({name: value for name, value in (("by", by), ("sheet", sheet)) if value})
+    tables = html.A("Tables, for Excel", href=f"/result/{job_id}/tables.xlsx{query}", className="button", download="")
+    downloads = (tables, item_view.report_button(job_id, query))
     top = ui.heading(
-        f"Groups: {request.title}",
+        f"Groups: {workspace().title_of(job_id)}",
         f"{request.summary} · {ui.when(job.created)}",
         back,
+        *downloads,
         simulated=bool(request.simulation),
     )
     if not workspace().fitted_animals(job):
         return [top, ui.empty("No animal has been fitted yet", "Come back once the fit has made progress.")]
-    cohort = cohort_of(job, by, sheet)
+    cohort = cohort_in(workspace(), job, by, sheet)
     columns = {name: name.replace("_", " ").capitalize() for name in cohort.columns} | {EVERYONE: "No groups"}
     about = f"Any column with 2 to {MAX_GROUPS} values, from the animals' files or from a sheet."
     sheet_zone = ui.drop_zone(
         "Groups in a separate sheet?", "Drop a CSV with the columns subject and group", f"/groups/{job_id}/sheet"
     )
     unfinished = f"This uses what has finished so far ({job.progress:.0%}). Reload the page for more."
-    first = next(iter(cohort.measures))
+    first = one_of(measure, cohort.measures)
     chooser = ui.field("Measure", ui.choice("measure", dict(zip(cohort.measures, cohort.measures, strict=True)), first))
     figure = html.Div(view.measure(first, cohort.measures[first]), id="measure-figure")
     by_animal, is_fit = ui.card("Animal by animal, parameters included", chooser, figure), request.kind == "fit"
@@ -50,11 +53,7 @@ def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, **
             ui.columns(ui.field("Group by", ui.choice("group-by", columns, cohort.by), about), sheet_zone),
             kind="compact",
         ),
-        view.findings(
-            cohort.comparisons,
-            cohort.members,
-            [f"{why}: {counted(count, 'animal')}." for why, count in cohort.left_out.items() if count],
-        ),
+        view.findings(cohort),
         *(
             view.timelines(cohort.records, cohort.results, cohort.members)
             if is_fit
@@ -79,4 +78,7 @@ def regroup(by: str, address: list[Any]) -> None:
     prevent_initial_call=True,
 )
 def show_measure(name: str, address: list[Any]) -> ui.View:
-    return view.measure(name, cohort_of(workspace().queue.get(address[0]), *address[1:]).measures[name])
+    return view.measure(name, cohort_in(workspace(), workspace().queue.get(address[0]), *address[1:]).measures[name])
+
+
+ui.keep_in_address(measure="measure")

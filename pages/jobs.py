@@ -17,7 +17,7 @@ SHOWN = 100
 
 
 def layout(**_: str) -> ui.View:
-    jobs = workspace().queue.latest(SHOWN)
+    jobs = _jobs()
     return [
         ui.heading("Jobs", "They go on when you close this tab, and pick up again if the server restarts."),
         html.Div(id="job-problem"),
@@ -25,6 +25,10 @@ def layout(**_: str) -> ui.View:
         dcc.Store("job-states", data=_states(jobs)),
         job_view.poll(True, 600),
     ]
+
+
+def _jobs() -> list[Job]:
+    return [job for job in workspace().queue.latest(SHOWN) if not workspace().labels.get("result", job.id).deleted]
 
 
 def _states(jobs: list[Job]) -> dict[str, str]:
@@ -45,7 +49,9 @@ def _row(job: Job) -> ui.View:
     except InputError as error:
         return ui.problems("A job cannot be opened", [str(error)])
     address = job_view.address_of(job.id)
-    name = html.Div([dcc.Link(request.title, href=address), ui.hint(f"{request.summary} · {ui.when(job.created)}")])
+    name = html.Div(
+        [dcc.Link(workspace().title_of(job.id), href=address), ui.hint(f"{request.summary} · {ui.when(job.created)}")]
+    )
     actions = html.Div([job_view.button(job), dcc.Link("Open", href=address, className="button")], className="actions")
     progress = html.Div(job_view.progress(job), id=f"progress-{job.id}")
     return html.Div([html.Div(job_view.status(job)), name, progress, actions], className="card job listed")
@@ -53,7 +59,7 @@ def _row(job: Job) -> ui.View:
 
 @job_view.polled("job-states")
 def refresh(shown: dict[str, str]) -> Any:
-    jobs = workspace().queue.latest(SHOWN)
+    jobs = _jobs()
     if _states(jobs) != shown:
         set_props("job-list", {"children": _list(jobs)})
         return _states(jobs)

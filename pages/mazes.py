@@ -172,7 +172,10 @@ def preview(
         return ui.problems("This is not a maze yet", str(error).splitlines(), "caution")
     if ctx.triggered_id != "save-maze":
         return maze_view.described(maze)
-    maze_id = workspace().mazes.add(maze)
+    try:
+        maze_id = workspace().mazes.add(maze)
+    except (InputError, OSError) as error:
+        return ui.problems("It was not saved", [str(error)])
     saved = html.P("Saved. You can now pick it when you add data, or simulate in it.", className="notice good")
     if then:
         ui.go_to(f"/import/{then}?maze={maze_id}")

@@ -13,17 +13,11 @@ from dsl_core.records.record import Record
 from dsl_core.web import components as ui
 from dsl_core.web import job_view
 from dsl_core.web import result_view as view
-from dsl_core.web.context import index_in, workspace
+from dsl_core.web.context import index_in, one_of, workspace
 from dsl_core.workspace.queue import DONE, Job
 
 dash.register_page(__name__, path_template="/result/<job_id>", title="Result · DSL Dashboard")
 
-NOT_RUN = {
-    "switch": "Whether a switch is supported has not been tested. Do not rely on one until it has.",
-    "replicas": "Animals have not been simulated from this fit.",
-    "prediction": "Prediction has not been tested.",
-    "episodes": "Other definitions of an episode have not been tried.",
-}
 SPLITS = {"strategy": "By strategy", "map": "By map", "rule": "By learning rule"}
 
 
@@ -49,7 +43,7 @@ def _load(job_id: str, animal: int) -> tuple[Result | None, Record | None]:
 
 
 @ui.explained
-def layout(job_id: str = "", animal: str | None = None, **_: str) -> ui.View:
+def layout(job_id: str = "", animal: str | None = None, **asked: str) -> ui.View:
     request, job = workspace().fit_request(job_id), workspace().queue.get(job_id)
     shown = _shown(job, index_in(animal, request.animals))
     return [
@@ -59,7 +53,7 @@ def layout(job_id: str = "", animal: str | None = None, **_: str) -> ui.View:
         job_view.result_heading(job, request),
         job_view.banner(job),
         html.Div(_overview(shown), id="overview"),
-        html.Div(_animal(job, shown.animal), id="animal-result"),
+        html.Div(_animal(job, shown.animal, asked), id="animal-result"),
     ]
 
 
@@ -90,7 +84,7 @@ def _checks(job: Job, result: Result) -> dict[str, ui.View]:
         return (
             ui.waiting(f"{CHECKS[name].doing.capitalize()}…")
             if name in coming
-            else html.P(NOT_RUN[name], className="notice")
+            else html.P(view.NOT_RUN[name], className="notice")
         )
 
     return {
@@ -104,30 +98,32 @@ def _checks(job: Job, result: Result) -> dict[str, ui.View]:
 
 
 @ui.explained
-def _animal(job: Job, animal: int) -> ui.View:
+def _animal(job: Job, animal: int, asked: dict[str, str]) -> ui.View:
     result, record = _load(job.id, animal)
     if result is None or record is None:
         return job_view.not_ready(job)
     parts = {name: html.Div(part, id=f"part-{name}") for name, part in _checks(job, result).items()}
     readings, settings = view.readings(result), workspace().fit_request(job.id).settings
-    site = int(np.bincount(record.start).argmax())
-    best, count = readings[view.BEST], len(result.sessions)
+    key, split = one_of(asked.get("reading"), readings), one_of(asked.get("split"), SPLITS)
+    best, count = readings[key], len(result.sessions)
+    session = index_in(asked.get("session", str(count)), count)
+    site = index_in(asked.get("site", str(np.bincount(record.start).argmax() + 1)), len(record.maze.sites))
     marks: Any = {at: str(result.sessions[at - 1]) for at in (1, count)}
     timeline = ui.card(
         "Timeline",
         parts["switch"],
-        ui.tabs("reading", {key: each.label for key, each in readings.items()}, view.BEST),
-        html.Div(view.timeline(result, best, record), id="timeline"),
-        ui.tabs("split", SPLITS, "strategy"),
+        ui.tabs("reading", {name: each.label for name, each in readings.items()}, key),
+        html.Div(view.timeline(result, best, record, split), id="timeline"),
+        ui.tabs("split", SPLITS, split),
     )
     maze = ui.card(
         "Its choices in the maze",
         ui.field(
             f"{result.unit.capitalize()} (or click the timeline)",
-            dcc.Slider(1, count, 1, value=count, marks=marks, id="session", allow_direct_input=False),
+            dcc.Slider(1, count, 1, value=session + 1, marks=marks, id="session", allow_direct_input=False),
         ),
-        ui.field("Leaving from", ui.choice("site", dict(enumerate(record.maze.sites)), site)),
-        html.Div(view.maze(result, best, record, count - 1, site), id="maze"),
+        ui.field("Leaving from", ui.choice("site", dict(enumerate(record.maze.sites, start=1)), site + 1)),
+        html.Div(view.maze(result, best, record, session, site), id="maze"),
     )
     recover = dcc.Link("Test the method on animals like this one", href=f"/simulate?like={job.id}&animal={animal + 1}")
     return [
@@ -161,7 +157,7 @@ def refresh(stored: list[Any]) -> Any:
         set_props("overview", {"children": _overview(now)})
     if (now.steps, now.status) != (before.steps, before.status):
         if not before.steps:
-            set_props("animal-result", {"children": _animal(job, now.animal)})
+            set_props("animal-result", {"children": _animal(job, now.animal, {})})
         elif result := workspace().result(job.id, now.animal):
             for name, part in _checks(job, result).items():
                 set_props(f"part-{name}", {"children": part})
@@ -199,9 +195,12 @@ def show_reading(key: str, _: Any, split: str, address: list[Any]) -> tuple[ui.V
 def show_maze(key: str, session: int, site: int, address: list[Any]) -> ui.View:
     result, record = _load(*address)
     assert result and record
-    return view.maze(result, view.readings(result)[key], record, session - 1, site)
+    return view.maze(result, view.readings(result)[key], record, session - 1, site - 1)
 
 
 @callback(Output("session", "value"), Input("timeline-graph", "clickData"), prevent_initial_call=True)
 def pick_session(clicked: dict[str, Any] | None) -> Any:
     return round(clicked["points"][0]["x"]) if clicked else no_update
+
+
+ui.keep_in_address(reading="reading", split="split", session="session", site="site")

@@ -88,6 +88,10 @@ class Recovery(Value):
     unconverged: int
     trials: list[Trial]
 
+    @property
+    def cases(self) -> list[str]:
+        return list(dict.fromkeys(row.case for row in self.table))
+
 
 def study_of(scenarios: Sequence[Scenario], animals: object, settings: dict[str, object]) -> Study:
     """Unless the settings name the structures to fit, they are the paper's four and any others that are simulated."""

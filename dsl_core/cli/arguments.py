@@ -16,6 +16,20 @@ def parser() -> ArgumentParser:
     serve = command("serve", "Start the dashboard.")
     serve.add_argument("--host", default="127.0.0.1", help="address to listen on (default: this computer only)")
     serve.add_argument("--port", type=int, default=8050, help="default: 8050")
+    serve.add_argument(
+        "--allow-host", action="append", default=[], metavar="NAME", help="a name it is reached by; needs sign-in"
+    )
+    serve.add_argument("--demo", action="store_true", help="show the examples with a tour, and let nothing be changed")
+
+    report = command(
+        "report", "Write one HTML file that opens offline, from data files, a project file or a stored result."
+    )
+    report.add_argument("files", nargs="*", metavar="FILE")
+    report.add_argument("--job", metavar="ID", help="a stored result: the last part of its address")
+    report.add_argument("-o", "--output", type=Path, default=Path("report.html"), help="default: report.html")
+    report.add_argument("--group-by", metavar="COLUMN", help="default: the first column that makes groups")
+    report.add_argument("--tables", type=Path, metavar="FILE.xlsx", help="write the tables too")
+    report.add_argument("--project", type=Path, metavar="FILE.dslproject", help="write a project file too")
 
     describe = command("describe", "Success rates and errors, without a model.")
     fit = command("fit", "Fit each animal's timeline, and check it.")
@@ -75,19 +89,20 @@ def parser() -> ArgumentParser:
     listing.add_argument("maze", nargs="?")
 
     simulate.add_argument("--maze", metavar="NAME_OR_FILE", help="default: t-maze")
-    for each in (describe, fit, curiosity, recover):
+    for each in (describe, fit, curiosity, recover, report):
         add_input_options(each)
     for each in (fit, recover):
         each.add_argument(
             "--timeline-only", action="store_true", help="skip the test for a switch and the other checks"
         )
-    for each in (fit, curiosity, simulate, recover):
+    for each in (fit, curiosity, simulate, recover, report):
         each.add_argument("--seed", type=int, help="default: 0")
-    for each in (serve, recover):
+    for each in (serve, recover, report):
+        each.add_argument("--scheduler", metavar="ADDRESS", help="work on a dask cluster, such as tcp://127.0.0.1:8786")
         each.add_argument(
             "--data-dir", type=Path, help="where datasets and results are kept (default: your user data folder)"
         )
-    for each in (serve, fit, curiosity, recover):
+    for each in (serve, fit, curiosity, recover, report):
         each.add_argument("--workers", type=_positive, help="processes to work with (default: one for each core)")
     for each in (describe, fit, curiosity, simulate, recover):
         each.add_argument("--json", action="store_true", help="print JSON")

@@ -2,9 +2,7 @@
 
 import json
 import sys
-import time
 from argparse import Namespace
-from pathlib import Path
 
 from dsl_core import api
 from dsl_core.analysis import published
@@ -12,7 +10,7 @@ from dsl_core.analysis.recovery import study_of
 from dsl_core.analysis.simulation import example_scenarios
 from dsl_core.cli import curiosity, printing
 from dsl_core.cli.inputs import read_inputs
-from dsl_core.cli.options import given, parameters_in
+from dsl_core.cli.options import given, parameters_in, write_file
 from dsl_core.errors import InputError, suggest
 from dsl_core.mazes.catalogue import write_maze
 from dsl_core.mazes.labyrinth import is_labyrinth
@@ -28,9 +26,11 @@ USUAL_PATHS = 100
 
 
 def run_serve(options: Namespace) -> None:
+    from dsl_core.web.guards import Access
     from dsl_core.web.server import serve_forever
 
-    serve_forever(options.host, options.port, options.data_dir, options.workers)
+    access = Access(options.host, tuple(options.allow_host), is_demo=options.demo)
+    serve_forever(access, options.port, options.data_dir, options.workers, options.scheduler)
 
 
 def run_describe(options: Namespace) -> None:
@@ -67,7 +67,7 @@ def run_fit(options: Namespace) -> None:
     if options.choices:
         tables = [api.signals(record, settings, result) for record, result in zip(records, results, strict=True)]
         header = max((table[0] for table in tables), key=len)
-        _write(options.choices, csv_text([header, *(row for table in tables for row in table[1:])]))
+        write_file(options.choices, csv_text([header, *(row for table in tables for row in table[1:])]).encode())
 
 
 run_curiosity = curiosity.run
@@ -77,11 +77,10 @@ def run_list(options: Namespace) -> None:
     print(write_maze(api.load_maze(options.maze)) if options.maze else printing.catalogue())
 
 
-def _write(file: Path, text: str) -> None:
-    try:
-        file.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{file} cannot be written: {error.strerror}.") from None
+def run_report(options: Namespace) -> None:
+    from dsl_core.cli.jobs import report
+
+    report(options)
 
 
 def _simulated(options: Namespace) -> tuple[list[api.Record], str]:
@@ -103,7 +102,7 @@ def _simulated(options: Namespace) -> tuple[list[api.Record], str]:
 def run_simulate(options: Namespace) -> None:
     records, table = _simulated(options)
     if options.output:
-        _write(options.output, table)
+        write_file(options.output, table.encode())
     if options.json:
         subjects = [api.describe(each).model_dump() | {"true_timeline": each.true_timeline} for each in records]
         print(json.dumps({"simulated": True, "subjects": subjects}))
@@ -115,21 +114,13 @@ def run_simulate(options: Namespace) -> None:
 
 def run_recover(options: Namespace) -> None:
     """A queued job, so that the dashboard can draw it and an interrupted study can be resumed there."""
-    from dsl_core.workspace.workers import workers_for
+    from dsl_core.cli.jobs import see_through
     from dsl_core.workspace.workspace import Workspace
 
     title, scenarios = _to_recover(options)
     study, workspace = _study(options, scenarios, 10), Workspace(options.data_dir)
     job_id = workspace.start_recovery(title, study)
-    try:
-        with workers_for(workspace, options.workers), printing.progress("Simulating and fitting") as progress:
-            while (job := workspace.queue.get(job_id)).is_active:
-                progress(job.progress)
-                time.sleep(0.1)
-    finally:
-        workspace.queue.cancel(job_id)
-    if job.status != "done":
-        raise InputError("\n".join(["The study did not finish.", *dict.fromkeys(job.errors.values())]))
+    see_through(workspace, job_id, options, "Simulating and fitting")
     recovery = workspace.recovery(job_id)
     print(json.dumps({"job": job_id} | recovery.model_dump()) if options.json else printing.recovery(recovery))
     print(f"To see its figures, start `dsl serve` on the same data folder and open /recovery/{job_id}", file=sys.stderr)

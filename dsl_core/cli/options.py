@@ -1,7 +1,8 @@
-"""From parsed options to the fields of a setting."""
+"""Acting on parsed options: the fields of a setting, and the files they name."""
 
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from dsl_core.errors import InputError
@@ -23,3 +24,10 @@ def parameters_in(options: Namespace) -> dict[str, Any]:
     if not isinstance(parameters, dict) or None in parameters.values():
         raise InputError(f"{options.parameters} must give numbers for each structure, as a fit's `estimates` do.")
     return {"parameters": parameters}
+
+
+def write_file(file: Path, content: bytes) -> None:
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{file} cannot be written: {error.strerror}.") from None

@@ -4,13 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 from dsl_core.analysis.cohort import Cohort, compare_groups
-from dsl_core.web.context import workspace
 from dsl_core.workspace.queue import Job
 from dsl_core.workspace.workspace import Workspace
 
 
-def cohort_of(job: Job, by: str | None, sheet: str | None) -> Cohort[Any]:
-    return _cohort(workspace(), job.id, job.states, by and str(by), sheet and str(sheet))
+def cohort_in(space: Workspace, job: Job, by: str | None, sheet: str | None) -> Cohort[Any]:
+    return _cohort(space, job.id, job.states, by and str(by), sheet and str(sheet))
 
 
 @lru_cache(maxsize=8)

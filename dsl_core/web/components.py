@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 import plotly.graph_objects as go
-from dash import dcc, html, set_props
+from dash import Input, clientside_callback, dcc, html, set_props
 
 from dsl_core.analysis.wording import Verdict
 from dsl_core.errors import InputError
@@ -18,6 +18,7 @@ from dsl_core.records.table import MAX_FILE_BYTES
 from dsl_core.web.guards import MAX_REQUEST_BYTES
 
 View = Any  # anything that Dash takes as children
+SIZES = {"183": "183 mm", "120": "120 mm", "89": "89 mm"}  # two columns of a journal, one and a half, one
 GRAPH_CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
 
@@ -29,6 +30,12 @@ def attributes(**named: object) -> dict[str, Any]:
 def go_to(address: str) -> None:
     """From a callback, go on to another page."""
     set_props("go-to", {"data": address})
+
+
+def keep_in_address(**controls: str) -> None:
+    """Mirror these controls' values in the address, by the given names, so that every view has a link."""
+    script = f"(...values) => window.keepInAddress({json.dumps(list(controls))}, values)"
+    clientside_callback(script, *(Input(each, "value") for each in controls.values()), prevent_initial_call=True)
 
 
 def explained(layout: Callable[..., View]) -> Callable[..., View]:
@@ -64,7 +71,7 @@ def refusable(title: str) -> Callable[[Callable[..., View]], Callable[..., View]
     return decorate
 
 
-def heading(title: str, about: View = None, *actions: View, simulated: bool = False) -> View:
+def heading(title: View, about: View = None, *actions: View, simulated: bool = False) -> View:
     words = [
         html.H1([title, badge("Simulated data", "caution") if simulated else None]),
         html.P(about, className="muted"),
@@ -128,7 +135,7 @@ def table(header: Sequence[View], rows: Iterable[Sequence[View]], current: int |
 
 def chart(figure: go.Figure, name: str, how_to_read: str, **graph: Any) -> View:
     """A figure with its line of help and its downloads, which assets/figures.js makes in the browser."""
-    buttons = [
+    buttons: list[View] = [
         html.Button(
             kind.upper(),
             className="small",
@@ -136,6 +143,8 @@ def chart(figure: go.Figure, name: str, how_to_read: str, **graph: Any) -> View:
         )
         for kind in ("svg", "png", "csv")
     ]
+    sizes = [html.Option(text, value=width) for width, text in SIZES.items()]
+    buttons = [html.Select(sizes, **attributes(aria_label=f"Width to save {name} at")), *buttons]
     drawn = dcc.Graph(figure=figure, config=GRAPH_CONFIG, style={"height": figure.layout.height}, **graph)
     caption = html.Figcaption([html.Span(how_to_read), html.Span(buttons, className="downloads")])
     return html.Figure([drawn, caption], **attributes(data_name=name))

@@ -1,11 +1,18 @@
 """How a page or a callback reaches the workspace of the app that is serving it."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 
 from flask import current_app
 
 from dsl_core.analysis.behaviour import Behaviour, describe
 from dsl_core.workspace.workspace import Workspace
+
+PACKAGE = Path(__file__).parent.parent
+ROOT = (
+    PACKAGE if (PACKAGE / "pages").is_dir() else PACKAGE.parent
+)  # a wheel holds pages and assets; a checkout has them beside
 
 
 def workspace() -> Workspace:
@@ -26,3 +33,9 @@ def index_in(text: str | None, count: int) -> int:
         if isinstance(text, str) and text[:9].isdecimal() and len(text) < 9 and 0 < int(text) <= count
         else 0
     )
+
+
+def one_of(text: str | None, choices: Iterable[str]) -> str:
+    """The choice that an address names, or else the first."""
+    listed = list(choices)
+    return text if text in listed else listed[0]

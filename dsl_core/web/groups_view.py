@@ -1,10 +1,12 @@
 """The parts of a comparison between groups."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from dash import html
 
 from dsl_core.analysis import wording
+from dsl_core.analysis.cohort import Cohort
 from dsl_core.analysis.groups import Comparison
 from dsl_core.analysis.results import Result
 from dsl_core.figures import groups as figures
@@ -14,11 +16,12 @@ from dsl_core.web.components import View
 from dsl_core.web.context import behaviour_of
 
 
-def findings(comparisons: Sequence[Comparison], members: figures.Members, left_out: Sequence[str]) -> View:
-    sentences = [html.P(each) for each in wording.group_sentences(comparisons, members)]
-    return ui.card(
-        "Do the groups differ?", html.Div(sentences, className="story"), *map(ui.hint, left_out), kind="answer"
-    )
+def findings(cohort: Cohort[Any]) -> View:
+    sentences = [html.P(each) for each in wording.group_sentences(cohort.comparisons, cohort.members)]
+    left_out = [
+        ui.hint(f"{why}: {wording.counted(count, 'animal')}.") for why, count in cohort.left_out.items() if count
+    ]
+    return ui.card("Do the groups differ?", html.Div(sentences, className="story"), *left_out, kind="answer")
 
 
 def tests(comparisons: Sequence[Comparison]) -> View:

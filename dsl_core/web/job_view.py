@@ -7,6 +7,7 @@ from dash import ALL, Input, Output, State, callback, ctx, dcc, html, set_props
 
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
+from dsl_core.web import item_view
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.workspace.kinds.base import AnimalsRequest
@@ -87,7 +88,7 @@ def act(_: list[int | None]) -> None:
         queue = workspace().queue
         try:
             (queue.cancel if ctx.triggered_id["action"] == "cancel" else queue.retry)(ctx.triggered_id["job"])
-        except InputError as error:
+        except (InputError, OSError) as error:
             set_props("job-problem", {"children": ui.problems("That did not work", [str(error)])})
         set_props("poll", {"max_intervals": FOR_EVER})
 
@@ -120,10 +121,12 @@ def result_heading(job: Job, request: AnimalsRequest) -> View:
     actions = (
         dcc.Link("Compare groups", href=f"/groups/{job.id}", className="button") if request.animals > 1 else None,
         dcc.Link("Data and behaviour", href=f"/dataset/{request.dataset}", className="button"),
-        html.A("Download JSON", href=f"/result/{job.id}/result.json", className="button"),
+        item_view.report_button(job.id),
     )
     is_simulated = request.is_simulated or workspace().datasets.get(request.dataset).is_simulated
-    return ui.heading(request.title, f"{request.summary} · {ui.when(job.created)}", *actions, simulated=is_simulated)
+    return item_view.heading(
+        "result", job.id, request.title, f"{request.summary} · {ui.when(job.created)}", *actions, simulated=is_simulated
+    )
 
 
 def not_ready(job: Job) -> View:

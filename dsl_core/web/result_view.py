@@ -18,6 +18,12 @@ from dsl_core.web.components import View
 from dsl_core.web.context import behaviour_of
 
 BEST = "best"
+NOT_RUN = {
+    "switch": "Whether a switch is supported has not been tested. Do not rely on one until it has.",
+    "replicas": "Animals have not been simulated from this fit.",
+    "prediction": "Prediction has not been tested.",
+    "episodes": "Other definitions of an episode have not been tried.",
+}
 
 
 class Reading(NamedTuple):

@@ -1,28 +1,38 @@
 """Run the dashboard and its workers until interrupted."""
 
 import logging
+import os
 import signal
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from waitress.server import create_server
 
 from dsl_core.errors import InputError
 from dsl_core.web.factory import create_app
-from dsl_core.web.guards import MAX_REQUEST_BYTES, is_loopback
+from dsl_core.web.guards import MAX_REQUEST_BYTES, Access
+from dsl_core.web.sign_in import secret_for
 from dsl_core.workspace.workers import workers_for
 from dsl_core.workspace.workspace import Workspace
 
 THREADS = 8
 
 
-def serve_forever(host: str, port: int, data_dir: Path | None, workers: int | None) -> None:
-    workspace = Workspace(data_dir)
-    workspace.ensure_example()
+def serve_forever(access: Access, port: int, data_dir: Path | None, workers: int | None, scheduler: str | None) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever two requests overlap
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), workers_for(workspace, workers):
-        app = create_app(workspace, host)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        # A demo has a folder of its own, so that it can never show real data.
+        workspace = Workspace(Path(stack.enter_context(TemporaryDirectory())) if access.is_demo else data_dir)
+        workspace.ensure_example()
+        if access.is_demo:
+            workspace.ensure_mice_example()
+        if access.is_shared:
+            access = replace(access, secret=secret_for(workspace.folder))
+        stack.enter_context(workers_for(workspace, workers, scheduler))
+        app, host = create_app(workspace, access), access.host
         try:
             server = create_server(
                 app.server, host=host, port=port, threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES
@@ -33,7 +43,13 @@ def serve_forever(host: str, port: int, data_dir: Path | None, workers: int | No
             ) from None
         address = f"[{host}]" if ":" in host else host
         print(f"DSL Dashboard is at http://{address}:{getattr(server, 'effective_port', port)}  (Ctrl+C stops it)")
-        print(f"Data is kept in {workspace.folder}", flush=True)
-        if not is_loopback(host):
-            print("Anyone who can reach this address can read and add data.", flush=True)
+        print(
+            "This is a demo: it shows the examples only." if access.is_demo else f"Data is kept in {workspace.folder}",
+            flush=True,
+        )
+        if access.is_shared:
+            print(
+                f"Sign in with the secret: {'the one in DSL_SECRET' if os.environ.get('DSL_SECRET') else access.secret}",
+                flush=True,
+            )
         server.run()

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ from pydantic import BaseModel
 from dsl_core.errors import InputError
 
 FORMAT = 1
+READ_ONLY = ContextVar("read_only", default=False)  # set for each request of a demo
+READ_ONLY_REASON = "This is a demo, so nothing can be added or changed."
 Stored = TypeVar("Stored", bound=BaseModel)
 
 
@@ -29,7 +32,13 @@ def folder_of(parent: Path, name: str) -> Path:
     return parent / name
 
 
+def check_writable() -> None:
+    if READ_ONLY.get():
+        raise InputError(READ_ONLY_REASON)
+
+
 def write_bytes(file: Path, content: bytes) -> None:
+    check_writable()
     file.parent.mkdir(exist_ok=True)
     draft = file.with_name(f".{file.name}.{new_id()}")
     try:
@@ -42,8 +51,12 @@ def write_bytes(file: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def stored_form(value: BaseModel) -> bytes:
+    return f'{{"format":{FORMAT},"content":{value.model_dump_json()}}}'.encode()
+
+
 def write_value(file: Path, value: BaseModel) -> None:
-    write_bytes(file, f'{{"format":{FORMAT},"content":{value.model_dump_json()}}}'.encode())
+    write_bytes(file, stored_form(value))
 
 
 def read_value(file: Path, kind: type[Stored]) -> Stored:
@@ -53,6 +66,6 @@ def read_value(file: Path, kind: type[Stored]) -> Stored:
             return kind.model_validate(stored["content"])
     except FileNotFoundError:
         raise NotFoundError("There is nothing at this address.") from None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"The stored file {file.parent.name}/{file.name} is damaged.") from None
     raise InputError(f"{file.parent.name}/{file.name} was saved by a newer version. Update DSL Dashboard to open it.")

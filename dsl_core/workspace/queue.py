@@ -1,6 +1,8 @@
 """The job queue, on diskcache. A job is a list of tasks; claiming one is a single transaction."""
 
+import errno
 import json
+import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +16,7 @@ from diskcache.core import MODE_RAW
 from pydantic import BaseModel
 
 from dsl_core.errors import InputError
-from dsl_core.workspace.files import NotFoundError
+from dsl_core.workspace.files import NotFoundError, check_writable
 
 MAX_ACTIVE_JOBS = 200
 MOST_CRASHES = 3
@@ -103,12 +105,19 @@ class Queue:
     def __contains__(self, job_id: str) -> bool:
         return f"job {job_id}" in self._cache
 
-    def submit(self, job_id: str, needs: Sequence[int]) -> None:
+    def submit(self, job_id: str, needs: Sequence[int], is_done: bool = False) -> None:
         """Does nothing if the job is there already."""
-        with self._cache.transact():
+        with self._transaction():
             if job_id not in self:
                 self._check_room()
-                self._save(Job(id=job_id, created=time.time(), needs=list(needs), states=WAITING * len(needs)))
+                self._save(
+                    Job(
+                        id=job_id,
+                        created=time.time(),
+                        needs=list(needs),
+                        states=(DONE if is_done else WAITING) * len(needs),
+                    )
+                )
                 self._cache["all"] = [job_id, *self._cache.get("all", [])]
 
     def get(self, job_id: str) -> Job:
@@ -132,11 +141,20 @@ class Queue:
             job.states, job.cancelled, job.pace = job.states.replace(FAILED, WAITING), False, None
             job.crashes, job.errors = {}, {}
 
+    def forget(self, job_id: str) -> bool:
+        """False, and nothing happens, while the job is still active."""
+        with self._transaction():
+            if self.get(job_id).is_active:
+                return False
+            del self._cache[f"job {job_id}"]
+            self._cache["all"] = [each for each in self._cache["all"] if each != job_id]
+            return True
+
     def claim(self) -> Claim | None:
         """Jobs take turns, so a long study does not hold up a single fit."""
         if not self._active():
             return None
-        with self._cache.transact():
+        with self._transaction():
             active = self._active()
             for job in map(self.get, active):
                 if (task := job.next_task()) is not None:
@@ -163,7 +181,9 @@ class Queue:
 
     def rescue(self, crashed: Sequence[int] = ()) -> None:
         """Put back the tasks of workers that are gone. Only those of the `crashed` ids count against a task."""
-        with self._cache.transact():
+        if all(_is_alive(each.worker) for job in map(self.get, self._active()) for each in job.running.values()):
+            return
+        with self._transaction():
             for job in map(self.get, self._active()):
                 lost = {task: each.worker[0] for task, each in job.running.items() if not _is_alive(each.worker)}
                 for task, worker in lost.items():
@@ -185,13 +205,23 @@ class Queue:
             raise InputError(f"{MAX_ACTIVE_JOBS} jobs are waiting already. Let some finish, or cancel them.")
 
     @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self._cache.transact():
+                yield
+        except sqlite3.OperationalError as error:
+            self._cache.close()  # diskcache leaves a failed commit open; the next use reconnects
+            raise OSError(errno.EIO, f"the queue cannot be written ({error}); the disk may be full") from None
+
+    @contextmanager
     def _editing(self, job_id: str) -> Iterator[Job]:
-        with self._cache.transact():
+        with self._transaction():
             job = self.get(job_id)
             yield job
             self._save(job)
 
     def _save(self, job: Job) -> None:
+        check_writable()
         self._cache[f"job {job.id}"] = job.model_dump()
         active = self._active()
         if job.is_active != (job.id in active):

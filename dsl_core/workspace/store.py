@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from dsl_core.errors import InputError
 from dsl_core.workspace.datasets import Datasets
 from dsl_core.workspace.files import Stored, folder_of, read_value
+from dsl_core.workspace.labels import Labels
 from dsl_core.workspace.mazes import Mazes
 from dsl_core.workspace.uploads import Uploads
 
@@ -19,6 +20,7 @@ class Store:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / "results").mkdir(exist_ok=True)
         self.datasets = Datasets(folder / "datasets")
+        self.labels = Labels(folder / "labels")
         self.mazes = Mazes(folder / "mazes")
         self.uploads = Uploads(folder / "uploads")
 

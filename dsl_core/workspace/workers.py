@@ -7,11 +7,12 @@ import signal
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import TypeVar
 
 from diskcache import Timeout
 from joblib import cpu_count
@@ -19,6 +20,9 @@ from joblib import cpu_count
 from dsl_core.analysis.checks import fit
 from dsl_core.analysis.simulation import Scenario, simulate
 from dsl_core.errors import InputError
+from dsl_core.progress import Progress
+from dsl_core.workspace.cluster import Cluster
+from dsl_core.workspace.kinds.base import Task
 from dsl_core.workspace.queue import DONE, FAILED, WAITING, Claim
 from dsl_core.workspace.workspace import Workspace
 
@@ -26,6 +30,7 @@ IDLE_SECONDS = 0.04
 REPORT_SECONDS = 0.2
 WATCH_SECONDS = 0.5
 MOST_DEFAULT_WORKERS = 8
+Outcome = TypeVar("Outcome")
 log = logging.getLogger(__name__)
 
 
@@ -34,9 +39,12 @@ class CancelledError(Exception):
 
 
 @contextmanager
-def workers_for(workspace: Workspace, count: int | None = None) -> Iterator[None]:
+def workers_for(workspace: Workspace, count: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Keep workers on the workspace's queue for as long as the block runs."""
-    workers = [_start(workspace.folder) for _ in range(count or min(cpu_count(), MOST_DEFAULT_WORKERS))]
+    if scheduler:
+        Cluster(scheduler).close()  # fail here, with a message, if it cannot be reached
+    count = 1 if scheduler else count or min(cpu_count(), MOST_DEFAULT_WORKERS)
+    workers = [_start(workspace.folder, scheduler) for _ in range(count)]
     stopping = threading.Event()
 
     def watch() -> None:
@@ -45,9 +53,9 @@ def workers_for(workspace: Workspace, count: int | None = None) -> Iterator[None
             try:
                 workspace.queue.rescue([worker.pid or 0 for worker in dead])
                 for worker in dead:
-                    workers[workers.index(worker)] = _start(workspace.folder)
-            except (OSError, sqlite3.Error, Timeout):
-                log.exception("The workers could not be checked; trying again.")
+                    workers[workers.index(worker)] = _start(workspace.folder, scheduler)
+            except (OSError, sqlite3.Error, Timeout) as error:
+                log.warning("The workers could not be checked; trying again: %s", error)
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
@@ -62,27 +70,51 @@ def workers_for(workspace: Workspace, count: int | None = None) -> Iterator[None
         workspace.queue.rescue()
 
 
-def _start(folder: Path) -> BaseProcess:
+def _start(folder: Path, scheduler: str | None) -> BaseProcess:
     # Forking a process that has run numba or a web server's threads is not safe.
-    worker = multiprocessing.get_context("spawn").Process(target=_work, args=(folder,), daemon=True)
+    worker = multiprocessing.get_context("spawn").Process(target=_work, args=(folder, scheduler), daemon=True)
     worker.start()
     return worker
 
 
-def _work(folder: Path) -> None:
+def _work(folder: Path, scheduler: str | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group; the parent ends its workers
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)  # pages come first
     workspace, is_warm = Workspace(folder), False
+    if scheduler:
+        return _dispatch(workspace, Cluster(scheduler))
     while True:
-        if claim := workspace.queue.claim():
+        if claim := _patiently(workspace.queue.claim):
             carry_out(workspace, claim)
         elif is_warm:
             time.sleep(IDLE_SECONDS)
         else:
             fit(simulate(Scenario(session_lengths=(5, 5))))
             is_warm = True
+
+
+def _dispatch(workspace: Workspace, cluster: Cluster) -> None:
+    """Keep one task out for each of the cluster's threads, and one more, so that a cluster that grows on demand sees some."""
+    busy: list[threading.Thread] = []
+    while cluster.is_connected():
+        busy = [each for each in busy if each.is_alive()]
+        if len(busy) <= cluster.threads() and (claim := _patiently(workspace.queue.claim)):
+            busy.append(threading.Thread(target=carry_out, args=(workspace, claim, cluster.run), daemon=True))
+            busy[-1].start()
+        else:
+            time.sleep(IDLE_SECONDS)
+
+
+def _patiently(action: Callable[[], Outcome]) -> Outcome:
+    """With a full disk the queue cannot be written. Wait for room, so that no task is lost or blamed."""
+    while True:
+        try:
+            return action()
+        except (OSError, sqlite3.Error, Timeout) as error:
+            log.warning("Waiting to try again: %s", error)
+            time.sleep(2)
 
 
 def _leave_with_parent() -> None:
@@ -92,7 +124,9 @@ def _leave_with_parent() -> None:
     os._exit(0)
 
 
-def carry_out(workspace: Workspace, claim: Claim) -> None:
+def carry_out(
+    workspace: Workspace, claim: Claim, run: Callable[[Workspace, str, Task, Progress], None] = Workspace.run
+) -> None:
     reported = time.monotonic()
 
     def progress(done: float) -> None:
@@ -102,18 +136,17 @@ def carry_out(workspace: Workspace, claim: Claim) -> None:
             if not workspace.queue.report(claim, done):
                 raise CancelledError
 
+    state, problem = FAILED, None
     try:
-        workspace.run(claim.job, workspace.request(claim.job).tasks()[claim.task], progress)
+        run(workspace, claim.job, workspace.request(claim.job).tasks()[claim.task], progress)
+        state = DONE
     except CancelledError:
-        workspace.queue.release(claim, WAITING)
+        state = WAITING
     except InputError as error:
-        workspace.queue.release(claim, FAILED, str(error))
+        problem = str(error)
     except OSError as error:
-        workspace.queue.release(claim, FAILED, f"The result could not be stored: {error.strerror}.")
+        problem = f"The result could not be stored: {error.strerror or error}."
     except Exception as error:
         log.exception("A task of job %s failed.", claim.job)
-        workspace.queue.release(
-            claim, FAILED, f"An unexpected error stopped it ({error!r}). The server's log has details."
-        )
-    else:
-        workspace.queue.release(claim, DONE)
+        problem = f"An unexpected error stopped it ({error!r}). The server's log has details."
+    _patiently(lambda: workspace.queue.release(claim, state, problem))

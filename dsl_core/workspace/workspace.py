@@ -1,5 +1,6 @@
 """One data folder: its datasets, its jobs and their results."""
 
+import sqlite3
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -21,7 +22,7 @@ from dsl_core.records.record import Record
 from dsl_core.records.sheet import Sheet, read_sheet
 from dsl_core.workspace.files import NotFoundError, folder_of, new_id, read_value, write_value
 from dsl_core.workspace.kinds import KINDS
-from dsl_core.workspace.kinds.base import Request, Task
+from dsl_core.workspace.kinds.base import AnimalsRequest, Request, Task
 from dsl_core.workspace.kinds.curiosity import CuriosityRequest
 from dsl_core.workspace.kinds.fit import FitRequest
 from dsl_core.workspace.kinds.recovery import RecoveryRequest
@@ -39,15 +40,21 @@ class Workspace(Store):
         try:
             super().__init__(folder)
             self.queue = Queue(folder / "queue")
-        except OSError as error:
-            raise InputError(f"The data folder {folder} cannot be used: {error.strerror}.") from None
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(f"The data folder {folder} cannot be used: {error}.") from None
         self.request = lru_cache(maxsize=256)(self._read_request)
 
-    def submit(self, request: Request, job_id: str | None = None) -> str:
+    def submit(self, request: Request, job_id: str | None = None, is_done: bool = False) -> str:
         job_id = job_id or new_id()
         write_value(self.file(job_id, "request"), request)
-        self.queue.submit(job_id, [task.needs for task in request.tasks()])
+        self.queue.submit(job_id, [task.needs for task in request.tasks()], is_done)
         return job_id
+
+    def rerun(self, job_id: str) -> str:
+        """The same request as a new job, under today's version."""
+        request, again = self.request(job_id), new_id()
+        own_dataset = {"dataset": again} if isinstance(request, AnimalsRequest) and request.is_simulated else {}
+        return self.submit(type(request).model_validate(request.model_dump(exclude={"version"}) | own_dataset), again)
 
     def add_sheet(self, name: str, content: bytes) -> str:
         sheet_id = new_id()
@@ -66,7 +73,12 @@ class Workspace(Store):
         return self.submit(
             kind.checked(
                 "",
-                {"title": dataset.name, "dataset": dataset_id, "animals": len(dataset.animals), "settings": settings},
+                {
+                    "title": self.labels.get("dataset", dataset_id).name or dataset.name,
+                    "dataset": dataset_id,
+                    "animals": len(dataset.animals),
+                    "settings": settings,
+                },
             )
         )
 
@@ -82,6 +94,9 @@ class Workspace(Store):
 
     def start_recovery(self, title: str, study: Study) -> str:
         return self.submit(RecoveryRequest(title=title, study=study))
+
+    def title_of(self, job_id: str) -> str:
+        return self.labels.get("result", job_id).name or self.request(job_id).title
 
     def ensure_example(self) -> None:
         if EXAMPLE not in self.queue:
@@ -114,12 +129,13 @@ class Workspace(Store):
         request = self.request(job_id)
         return request if isinstance(request, CuriosityRequest) else self.fit_request(job_id)
 
-    def fits(self, count: int) -> list[tuple[Job, FitRequest | CuriosityRequest]]:
+    def fits(self, count: int, deleted_too: bool = False) -> list[tuple[Job, FitRequest | CuriosityRequest]]:
         """The fits of either kind among the latest jobs."""
         found = []
         for job in self.queue.latest(count):
             with suppress(InputError):
-                found.append((job, self.animals_request(job.id)))
+                if deleted_too or not self.labels.get("result", job.id).deleted:
+                    found.append((job, self.animals_request(job.id)))
         return found
 
     def fitted_animals(self, job: Job) -> dict[int, str]:

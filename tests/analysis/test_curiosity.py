@@ -1,6 +1,7 @@
 import json
 import math
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -52,7 +53,7 @@ def plain_loss(text, w, by_last_paid):
             (count + 2) / (count + 1)
         )
 
-    for row, following in zip(rows, rows[1:], strict=False):
+    for row, following in pairwise(rows):
         if row[3] != following[3]:
             continue
         here, there, paid, layer = (

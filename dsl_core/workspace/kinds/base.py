@@ -1,10 +1,14 @@
 """What every kind of job has. A job splits into tasks; each is a pure, seeded function from stored inputs to a value."""
 
 from abc import abstractmethod
+from importlib.metadata import version
 from typing import ClassVar, NamedTuple
+
+from pydantic import Field
 
 from dsl_core.progress import Progress
 from dsl_core.records.record import Record
+from dsl_core.records.sessions import MAX_ANIMALS
 from dsl_core.values import Value
 from dsl_core.workspace.queue import NOTHING
 from dsl_core.workspace.store import Store
@@ -19,8 +23,10 @@ class Task(NamedTuple):
 
 class Request(Value):
     page: ClassVar[str]  # a job's outcome is shown at /page/its-id
+    travels: ClassVar[bool] = False  # True if it needs no file but its own and its dataset, and so can run elsewhere
     kind: str
     title: str
+    version: str = Field(default_factory=lambda: version("dsl-dashboard"))  # of the program that ran it
 
     @property
     @abstractmethod
@@ -39,9 +45,10 @@ class Request(Value):
 class AnimalsRequest(Request):
     """A job that gives each animal of a dataset a main result, and then adds to it."""
 
+    travels = True
     main_step: ClassVar[str]
     dataset: str
-    animals: int
+    animals: int = Field(ge=1, le=MAX_ANIMALS)
 
     @property
     @abstractmethod

@@ -11,6 +11,7 @@ from dsl_core.workspace.store import Store
 
 class RecoveryRequest(Request):
     page = "recovery"
+    travels = True
     kind: Literal["recovery"] = "recovery"
     study: Study
 

@@ -1,0 +1,129 @@
+"""The top of a dataset's or a result's page: its name and notes, and the ways to share or delete it."""
+
+from typing import Any
+
+from dash import Input, Output, State, callback, ctx, dcc, html, set_props
+from flask import request as web_request
+
+from dsl_core.web import components as ui
+from dsl_core.web.components import View
+from dsl_core.web.context import workspace
+from dsl_core.workspace.labels import Item
+from dsl_core.workspace.library import set_deleted
+
+TABLES = {
+    "fit": ("animals", "timelines", "parameters", "behaviour"),
+    "curiosity": ("animals", "models"),
+    "recovery": ("confusion", "errors"),
+}
+
+
+def heading(item: Item, item_id: str, title: str, about: str, *actions: View, simulated: bool = False) -> View:
+    label = workspace().labels.get(item, item_id)
+    editor = ui.folded(
+        "Name and notes",
+        ui.field("Name", dcc.Input(id="item-name", value=label.name or title)),
+        ui.field("Notes", dcc.Textarea(id="item-notes", value=label.notes)),
+        html.Div(
+            [html.Button("Save", id="item-save", className="primary"), html.Button("Delete", id="item-delete")],
+            className="actions",
+        ),
+    )
+    return html.Div(
+        [
+            dcc.Store("item", data=[item, item_id]),
+            ui.heading(html.Span(label.name or title, id="item-title"), about, *actions, simulated=simulated),
+            html.P(label.notes, id="item-shown-notes", className="notes"),
+            html.Div(
+                ["This is in the bin. ", html.Button("Undo", id="item-undo")],
+                id="item-binned",
+                className="notice caution",
+                hidden=not label.deleted,
+            ),
+            html.Div([editor, *([_sharing(item_id, label.link)] if item == "result" else [])], className="drawers"),
+            html.Div(id="item-problem"),
+        ]
+    )
+
+
+def _sharing(job_id: str, link: str) -> View:
+    def file(text: str, name: str) -> View:
+        return html.A(text, href=f"/result/{job_id}/{name}", className="button", download="")
+
+    kind = workspace().request(job_id).kind
+    tables = [
+        file("All, for Excel", "tables.xlsx"),
+        *(file(f"{name.capitalize()}, CSV", f"tables/{name}.csv") for name in TABLES[kind]),
+    ]
+    return ui.folded(
+        "Share and download",
+        html.H3("Tables"),
+        html.Div(
+            [*tables, None if kind == "recovery" else file("Everything, JSON", "result.json")], className="actions"
+        ),
+        html.H3("Project file"),
+        ui.hint(
+            "Data, maze, settings, seed and results, to import on another machine. Running it again gives the same numbers."
+        ),
+        html.Div(
+            [file("Download the project file", "project"), html.Button("Run again", id="item-rerun")],
+            className="actions",
+        ),
+        html.H3("Read-only link"),
+        ui.hint("It shows this result's report, and nothing else, to anyone who can reach this server."),
+        html.P(_link(link), id="item-link"),
+        html.Div(
+            [html.Button("Make a new link", id="item-share"), html.Button("Withdraw the link", id="item-revoke")],
+            className="actions",
+        ),
+        html.Div(id="share-problem"),
+    )
+
+
+def _link(link: str) -> View:
+    return html.A(f"{web_request.host_url}shared/{link}", href=f"/shared/{link}") if link else "There is no link."
+
+
+def report_button(job_id: str, query: str = "") -> View:
+    return html.A(
+        "Download report", href=f"/result/{job_id}/report.html{query}", className="button primary", download=""
+    )
+
+
+@callback(
+    Output("item-problem", "children"),
+    *(Input(f"item-{action}", "n_clicks") for action in ("save", "delete", "undo")),
+    State("item", "data"),
+    State("item-name", "value"),
+    State("item-notes", "value"),
+    prevent_initial_call=True,
+)
+@ui.refusable("Nothing was changed")
+def edit(*given: Any) -> View:
+    (item, item_id), name, notes = given[-3:]
+    if ctx.triggered_id == "item-save":
+        workspace().labels.change(item, item_id, name=(name or "").strip(), notes=notes or "")
+        set_props("item-shown-notes", {"children": notes})
+        set_props("item-title", {"children": name} if name else {})
+        return html.P("Saved.", className="notice good", role="status")
+    set_deleted(workspace(), item, item_id, ctx.triggered_id == "item-delete")
+    set_props("item-binned", {"hidden": ctx.triggered_id != "item-delete"})
+    return None
+
+
+@callback(
+    Output("share-problem", "children"),
+    *(Input(f"item-{action}", "n_clicks") for action in ("share", "revoke", "rerun")),
+    State("item", "data"),
+    prevent_initial_call=True,
+)
+@ui.refusable("Nothing was changed")
+def share(*given: Any) -> None:
+    space, job_id = workspace(), given[-1][1]
+    if ctx.triggered_id == "item-rerun":
+        ui.go_to(f"/{space.request(job_id).page}/{space.rerun(job_id)}")
+    elif ctx.triggered_id == "item-share":
+        space.labels.share(job_id)
+    else:
+        space.labels.change("result", job_id, link="")
+    set_props("item-link", {"children": _link(space.labels.get("result", job_id).link)})

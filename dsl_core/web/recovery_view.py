@@ -1,0 +1,58 @@
+"""The parts of a recovery study's result."""
+
+from dash import html
+
+from dsl_core.analysis import wording
+from dsl_core.analysis.recovery import Recovery
+from dsl_core.figures.recovery import MOST_ANIMALS_SHOWN, errors_figure, timelines_figure
+from dsl_core.figures.style import GREEN, RED, faint
+from dsl_core.web import components as ui
+
+
+def findings(recovery: Recovery, shown_timelines: ui.View) -> ui.View:
+    sentences = html.Div([html.P(each) for each in wording.recovery_sentences(recovery)], className="story")
+    if not recovery.trials:
+        return ui.card("Nothing has come back yet", sentences)
+    errors = "Boxes hold the middle half of the animals. A narrow box at 0 means the parameter is recovered well."
+    wide = ui.hint("Intervals count animals, not sessions, so they err on the wide side.")
+    return [
+        ui.card("What came back", sentences, kind="answer"),
+        ui.card("Which strategy each session was given", _confusion(recovery), wide),
+        ui.columns(
+            ui.card("True and recovered timelines", shown_timelines),
+            ui.card(
+                "Errors in the parameters", ui.chart(errors_figure(recovery), "simulated parameter errors", errors)
+            ),
+        ),
+    ]
+
+
+def timelines(recovery: Recovery, case: str, is_titled: bool = False) -> ui.View:
+    how = f"One row for each animal (up to {MOST_ANIMALS_SHOWN}). Where the two halves match, the fit was right."
+    return [
+        html.H3(case) if is_titled else None,
+        ui.chart(timelines_figure(recovery, case), "simulated timelines", how),
+    ]
+
+
+def _confusion(recovery: Recovery) -> ui.View:
+    has_published = any(row.published for row in recovery.table)
+    rows = [
+        [
+            row.case,
+            ui.structure_label(row.structure),
+            *(
+                html.Span(
+                    f"{share:.2f}",
+                    className="cell",
+                    style={"background": faint(GREEN if name == row.structure else RED, round(0.35 * share**0.5, 3))},
+                )
+                for name, share in row.recovered_as.items()
+            ),
+            wording.with_interval(row.right),
+            *[f"{row.published or 0:.0%}"] * has_published,
+        ]
+        for row in recovery.table
+    ]
+    given = [f"Given {name}" for name in recovery.structures]
+    return ui.table(["Case", "True strategy", *given, "Right (95% interval)", *["In the paper"] * has_published], rows)
