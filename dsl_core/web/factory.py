@@ -1,6 +1,5 @@
 """Build the Dash app."""
 
-
 import dash
 from dash import Dash, Input, dcc, html
 from flask import Flask

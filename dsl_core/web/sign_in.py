@@ -51,7 +51,7 @@ def require_sign_in(server: Flask, secret: str) -> None:
     def check_session() -> ResponseReturnValue | None:
         if session.get("signed_in") or request.endpoint in OPEN_ENDPOINTS or request.path in OPEN_FILES:
             return None
-        if request.method == "GET" and request.accept_mimetypes.best == "text/html":
+        if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
             session["wanted"] = "/" + request.full_path.lstrip("/\\\t\r\n ").removesuffix("?")
             return redirect("/sign-in")
         return {"problems": ["You are not signed in. Reload the page."]}, 401
