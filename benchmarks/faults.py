@@ -52,6 +52,7 @@ def kills(folder: Path) -> str:
     servers = interrupted = 0
     try:
         for _ in range(KILLS):
+            wait_until(lambda: len(workspace.queue.latest(0)) <= 2)
             jobs += [submit(workspace, len(jobs) + each) for each in range(JOBS // KILLS)]
             wait_until(lambda: any(job.running for job in workspace.queue.latest(0)) or not workspace.queue.latest(0))
             time.sleep(rng.uniform(0, 0.25))

@@ -109,8 +109,9 @@ def _is_sound(record: Record) -> bool:
     if not (
         all(each.dtype == np.int64 and each.shape == (rows,) for each in whole)
         and all(each.dtype == np.float64 and each.shape == (rows,) for each in real)
-        and (record.seconds.dtype, record.seconds.shape, record.seconds.flags.c_contiguous)
-        == (np.float64, (rows, maze.most_legs), True)
+        and record.seconds.dtype == np.float64
+        and record.seconds.shape == (rows, maze.most_legs)
+        and record.seconds.flags.c_contiguous
         and len(record.sessions) == len(record.bounds) - 1 > 0
         and (np.diff(record.bounds) > 0).all()
         and np.isin(record.start, range(len(maze.sites))).all()
