@@ -19,7 +19,7 @@ from dsl_core.errors import InputError
 from dsl_core.workspace.files import NotFoundError, check_writable
 
 MAX_ACTIVE_JOBS = 200
-MOST_CRASHES = 3
+MOST_CRASHES = 5
 WAITING, RUNNING, DONE, FAILED = "w", "r", "d", "f"
 NOTHING = -1
 

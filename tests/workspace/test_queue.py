@@ -69,7 +69,7 @@ def test_cancel_stops_a_task_and_retry_keeps_finished_ones(tmp_path):
 def test_a_task_that_keeps_killing_its_worker_fails_with_a_reason(tmp_path):
     queue = Queue(tmp_path)
     queue.submit("job", [NOTHING])
-    for status in ("waiting", "waiting", "failed"):
+    for status in (*["waiting"] * 4, "failed"):
         process = in_another_process("queue.claim()", tmp_path)
         process.join()
         queue.rescue([process.pid])
