@@ -21,7 +21,7 @@ def timeline_figure(
 ) -> go.Figure:  # fmt: skip
     """`split` says what the bars share the probability among: "strategy", "map" or "rule"."""
     sessions = result.sessions
-    strips = ({"Simulated": true_timeline} if true_timeline else {}) | {"Most likely": shown.timeline}
+    strips = ({"Truth": true_timeline} if true_timeline else {}) | {"Most likely": shown.timeline}
     columns: dict[str, Sequence[Any]] = {"session": sessions, **{name.lower(): each for name, each in strips.items()}}
     traces = [strip_trace(sessions, strips, result.structures)]
     axes = [(STRIP * len(strips), style.axis("", showgrid=False, autorange="reversed"))]
@@ -40,7 +40,7 @@ def timeline_figure(
     for name, rates in behaviour.curves.items() if behaviour else ():
         on, is_success, title = f"y{len(axes) + 1}", name == "success", curve_name(name)
         if simulated := replicas and replicas.bands.get(name):
-            label = "simulated"
+            label = "simulated range"
             traces.append(
                 style.band(
                     simulated.low, simulated.high, label, style.GREY, yaxis=on, showlegend=is_success, legendgroup=label
