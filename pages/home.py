@@ -7,6 +7,7 @@ from dsl_core.analysis.wording import counted
 from dsl_core.learning.structures import PAPER_STRUCTURES
 from dsl_core.web import components as ui
 from dsl_core.web.context import workspace
+from dsl_core.workspace.mappings import mappings_of
 
 dash.register_page(__name__, path="/", title="DSL Dashboard")
 
@@ -39,9 +40,10 @@ def layout(**_: str) -> ui.View:
     )
     upload = ui.card(
         "Start with your own data",
-        ui.drop_zone("Drop CSV files here", "or click to choose them; one animal or many"),
+        ui.drop_zone("Drop your files here", "or click to choose them: CSV, text, Excel, tracking files or a zip"),
         ui.hint(
-            "Templates: ",
+            "Your own column names are fine: you will be asked what they mean. Tracks can come from DeepLabCut, SLEAP, "
+            "EthoVision or ANY-maze. Starting afresh? Use a template: ",
             html.A("a row for each visit, in any maze", href="/visit-log.csv"),
             ", or ",
             html.A("a row for each path, in the T-maze", href="/template.csv"),
@@ -53,6 +55,7 @@ def layout(**_: str) -> ui.View:
     return [
         ui.columns(pitch, upload, kind="even hero"),
         _datasets(),
+        _mappings(),
         ui.card("The strategies it tells apart by default", about, ui.structure_key(PAPER_STRUCTURES)),
     ]
 
@@ -70,3 +73,15 @@ def _datasets() -> ui.View:
         for each in workspace().datasets.latest(100)
     ]
     return ui.card("Your datasets", ui.table(["Dataset", "Size", "Added"], rows)) if rows else None
+
+
+def _mappings() -> ui.View:
+    rows = [
+        (each.title, ui.when(each.created), html.A("Download", href=f"/mappings/{mapping_id}.json"))
+        for mapping_id, each in mappings_of(workspace()).latest().items()
+    ]
+    about = ui.hint(
+        "How your earlier files were read. These are offered when you add more. "
+        "To use one elsewhere, download it and drop it with the files, or give it to --mapping."
+    )
+    return ui.card("Your mappings", about, ui.table(["Made for", "Last used", "File"], rows)) if rows else None

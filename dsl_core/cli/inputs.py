@@ -6,4 +6,4 @@ from dsl_core import api
 
 
 def read_inputs(options: Namespace, *files: str) -> list[api.Record]:
-    return api.read(*files, maze=options.maze)
+    return api.read(*files, maze=options.maze, mapping=options.mapping)

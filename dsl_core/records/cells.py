@@ -2,36 +2,27 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 
-import numpy as np
-
-from dsl_core.arrays import FloatArray
-from dsl_core.errors import InputError, suggest
+from dsl_core.errors import suggest
 from dsl_core.names import tidy
-from dsl_core.records.sessions import Animal
-from dsl_core.records.table import Table
+from dsl_core.records.table import Parsed, Table
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 YES_OR_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
 NUMBER = re.compile(r"[+-]?(\d{1,18}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
-LONGEST_TYPICAL_LEG = 120.0  # seconds; a median above it means milliseconds
+MOST_LABELS = 250
 
 
 def number(cell: str) -> float:
     """NaN for an empty cell. A comma is a decimal comma."""
+    if NUMBER.fullmatch(cell):
+        return float(cell.replace(",", "."))
     if cell.casefold() in MISSING:
         return math.nan
-    if not NUMBER.fullmatch(cell):
-        raise ValueError(f"'{cell[:40]}' is not a number.")
-    return float(cell.replace(",", "."))
-
-
-def seconds_cell(cell: str) -> float:
-    seconds = number(cell)
-    if seconds < 0:
-        raise ValueError(f"a time cannot be negative ({cell}).")
-    return seconds
+    raise ValueError(f"'{cell[:40]}' is not a number.")
 
 
 def yes_or_no(cell: str) -> float:
@@ -43,37 +34,48 @@ def yes_or_no(cell: str) -> float:
     return answer
 
 
+def label_of(cell: str) -> str:
+    """A label without regard to case and spacing. Signs count, since + and - may be two labels; 2.0 is 2."""
+    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", " ".join(cell.casefold().split()))
+
+
 def one_of(names: Sequence[str]) -> Callable[[str], int]:
     known = {tidy(name): index for index, name in enumerate(names)}
 
     def parse(cell: str) -> int:
         if tidy(cell) not in known:
             problem = f"'{cell[:40]}' is not known." if cell else "the cell is empty."
-            raise ValueError(f"{problem} {suggest(cell, names)}")
+            raise ValueError(f"{problem} {suggest(cell[:100], names)}")
         return known[tidy(cell)]
 
     return parse
 
 
-def refuse_misnamed_times(table: Table, ours: set[str], where: str) -> None:
-    """Ignoring a column of times under another name would silently change the fit."""
-    if not table.columns.keys() & ours:
-        for column in table.columns:
-            if column.startswith(("dur", "leg", "laten", "time")):
-                raise InputError(
-                    f"{table.file}: the column '{column}' looks like times, but its unit is not certain. "
-                    f"Give times in seconds, in {where}."
-                )
+def labels_in(table: Table, column: str, names: Sequence[str]) -> list[int]:
+    """Each cell's position among `names`."""
+    return _chosen(table, column, one_of(names), 0, names)
 
 
-def check_typical_time(table: Table, animal: Animal, seconds: FloatArray, column: str) -> None:
-    """`seconds` holds the time of each of the animal's legs."""
-    if not seconds.any():
-        table.complain(
-            animal.rows[0], "subject", f"{animal.subject} ran no path that the maze knows, so there is nothing to fit."
-        )
-    elif (typical := np.median(seconds[seconds != 0])) > LONGEST_TYPICAL_LEG:
-        problem = (
-            f"{animal.subject}'s legs typically last {typical:,.0f} s. If these are milliseconds, divide by 1,000."
-        )
-        table.complain(animal.rows[0], column, problem)
+def rewards_in(table: Table) -> list[float]:
+    return _chosen(table, "reward", yes_or_no, 0.0, tuple(YES_OR_NO))
+
+
+def _chosen(
+    table: Table, column: str, parse: Callable[[str], Parsed], stand_in: Parsed, names: Sequence[str]
+) -> list[Parsed]:
+    """A single near miss is a slip of the pen. Any other unknown label is the lab's own, which a mapping can translate."""
+    cells = table.columns.get(column, ())
+    if len(set(cells)) > 4 * MOST_LABELS:
+        table.complain(0, column, f"it holds {len(set(cells)):,} different values, too many to be a {column}.")
+        table.needs_mapping = True
+        return [stand_in] * len(cells)
+    known = len(table.problems)
+    parsed = table.parsed(column, parse, stand_in)
+    faulty = {row for row, _ in table.problems[known:]}
+    unknown = (
+        Counter(label_of(cell) for cell, row in zip(cells, table.rows, strict=True) if row in faulty) if faulty else {}
+    )
+    table.needs_mapping |= any(
+        count > 1 or not get_close_matches(label[:100], names) for label, count in unknown.items()
+    )
+    return parsed

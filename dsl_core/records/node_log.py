@@ -1,6 +1,5 @@
 """The labyrinth's log: one row for each visit to a node, in bouts."""
 
-import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -10,10 +9,11 @@ from dsl_core.arrays import IntArray
 from dsl_core.mazes.labyrinth import OUTSIDE
 from dsl_core.mazes.maze import Maze
 from dsl_core.names import tidy
-from dsl_core.records.cells import MISSING, number, seconds_cell, yes_or_no
+from dsl_core.records.cells import MISSING, number, rewards_in
 from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED_LEG_SECONDS, Record
 from dsl_core.records.sessions import animals_in
 from dsl_core.records.table import Table
+from dsl_core.records.times import seconds_in
 from dsl_core.spreadsheets import csv_text
 
 REQUIRED = ("session", "bout", "node", "reward")
@@ -28,14 +28,11 @@ def read_node_log(table: Table, maze: Maze) -> list[Record]:
     table.require(REQUIRED, f"A labyrinth log has: {', '.join(COLUMNS)}.")
     node, goal = np.array(table.parsed("node", _node, 0)), np.array(table.parsed("goal", _goal, NO_GOAL))
     bout = np.unique(table.parsed("bout", _bout, ""), return_inverse=True)[1]
-    reward, time = (
-        np.array(table.parsed("reward", yes_or_no, 0.0)),
-        np.array(table.parsed("time_s", seconds_cell, math.nan)),
-    )
+    reward, time = np.array(rewards_in(table)), seconds_in(table, "time_s")
     path_between = np.full((OUTSIDE + 1, OUTSIDE + 1), OTHER)
     path_between[[each.start for each in maze.paths], [each.end for each in maze.paths]] = range(len(maze.paths))
     records = []
-    for animal in animals_in(table, COLUMNS):
+    for animal in animals_in(table, COLUMNS, time):
         sessions = {}
         for name, (first, end) in zip(animal.sessions, pairwise(animal.bounds), strict=True):
             rows = animal.rows[first:end]
@@ -72,7 +69,8 @@ def read_node_log(table: Table, maze: Maze) -> list[Record]:
                 seconds=is_step[:, None] * UNTIMED_LEG_SECONDS,
                 clock=time[here],
                 goal=goal[here],
-                notes=(f"Sessions left out because they hold no step: {', '.join(left_out)}.",) * bool(left_out),
+                notes=(f"Sessions left out because they hold no step: {', '.join(left_out)}.",) * bool(left_out)
+                + animal.notes,
                 traits=animal.traits,
             )
         )

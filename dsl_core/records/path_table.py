@@ -1,20 +1,20 @@
 """The path table: one row for each path, in a maze whose paths have names."""
 
-import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from dsl_core.arrays import BoolArray, FloatArray
+from dsl_core.arrays import BoolArray, FloatArray, IntArray
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.mazes.referee import referee_of
 from dsl_core.mazes.tasks import NamedPaths
-from dsl_core.records.cells import check_typical_time, one_of, refuse_misnamed_times, seconds_cell, yes_or_no
+from dsl_core.records.cells import labels_in, rewards_in
 from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
 from dsl_core.records.sessions import Animal, animals_in
 from dsl_core.records.table import Table
+from dsl_core.records.times import check_legs, refuse_misnamed_times, seconds_in
 from dsl_core.spreadsheets import csv_text
 
 REQUIRED = ("session", "start", "path", "reward")
@@ -30,28 +30,30 @@ def read_path_table(table: Table, maze: Maze) -> list[Record]:
         )
     table.require(REQUIRED, f"A path table has: {', '.join(COLUMNS)}.")
     refuse_misnamed_times(table, {"duration_s", "leg1_s"}, "a column named duration_s, or in leg1_s and leg2_s")
-    start = np.array(table.parsed("start", one_of(maze.sites), 0))
-    named = np.array(table.parsed("path", one_of((*maze.task.outcomes, "other")), OTHER))
+    start = np.array(labels_in(table, "start", maze.sites))
+    named = np.array(labels_in(table, "path", (*maze.task.outcomes, "other")))
     path_from = np.full((len(maze.sites), len(maze.task.outcomes) + 1), UNNAMED)
     path_from[[each.start for each in maze.paths], referee_of(maze).outcome[0]] = range(len(maze.paths))
     path_from[:, OTHER] = OTHER
     path = path_from[start, named]
     for row in np.flatnonzero(path == UNNAMED):
         table.complain(int(row), "path", f"no path of that name leaves {maze.sites[start[row]]}.")
-    reward = np.array(table.parsed("reward", yes_or_no, 0.0))
+    reward = np.array(rewards_in(table))
     has_leg = np.arange(maze.most_legs) < np.array([*(len(each.legs) for each in maze.paths), 0])[path, None]
-    logged = np.array([table.parsed(f"leg{leg + 1}_s", seconds_cell, math.nan) for leg in range(maze.most_legs)]).T
-    whole = np.array(table.parsed("duration_s", seconds_cell, math.nan))
+    legs = [f"leg{leg + 1}_s" for leg in range(maze.most_legs)]
+    logged = np.array([seconds_in(table, leg) for leg in legs]).T
+    whole = seconds_in(table, "duration_s")
     records = []
-    for animal in animals_in(table, COLUMNS):
+    for animal in animals_in(table, (*COLUMNS, *legs), seconds_in(table, "time_s")):
         rows = animal.rows
         seconds, notes = _leg_seconds(table, animal, has_leg[rows], logged[rows], whole[rows])
-        check_typical_time(table, animal, seconds, "duration_s" if "duration_s" in table.columns else "leg1_s")
+        timed = "duration_s" if "duration_s" in table.columns else "leg1_s"
+        check_legs(table, animal.subject, rows[0], seconds, animal.bounds, timed)
         lasts = np.where(
             np.isnan(whole[rows]) & has_leg[rows, 0] & (UNTIMED not in notes), seconds.sum(axis=1), whole[rows]
         )
         clock = np.concatenate([np.append(0, lasts[first:end].cumsum())[:-1] for first, end in pairwise(animal.bounds)])
-        notes += _gaps(table, animal, maze, start[rows].tolist(), path[rows].tolist())
+        notes += _gaps(table, animal, maze, start[rows], path[rows]) + animal.notes
         columns = (start[rows], path[rows], reward[rows], seconds, clock, np.full(len(rows), NO_GOAL))
         records.append(Record(animal.subject, maze, animal.sessions, animal.bounds, *columns, notes, animal.traits))
     table.stop_if_faulty()
@@ -74,21 +76,19 @@ def _leg_seconds(
     return seconds, (f"The time of {split:,} paths was split evenly over their legs.",) if split else ()
 
 
-def _gaps(table: Table, animal: Animal, maze: Maze, start: list[int], path: list[int]) -> tuple[str, ...]:
+def _gaps(table: Table, animal: Animal, maze: Maze, start: IntArray, path: IntArray) -> tuple[str, ...]:
     """A few paths that start elsewhere than the last one ended are omitted trials. Many mean shuffled rows."""
-    openers, ends = set(animal.bounds.tolist()), [each.end for each in maze.paths]
-    gaps = [
-        animal.rows[row]
-        for row in range(1, len(path))
-        if row not in openers and path[row - 1] != OTHER and ends[path[row - 1]] != start[row]
-    ]
+    ends = np.array([each.end for each in maze.paths])
+    is_gap = np.append(False, (path[:-1] != OTHER) & (ends[path[:-1]] != start[1:]))
+    is_gap[animal.bounds[:-1]] = False
+    gaps = animal.rows[is_gap]
     if len(gaps) > max(MOST_GAPS * len(path), 2):
         problem = (
             f"this path, like {len(gaps) - 1:,} more of {animal.subject}'s, does not start where the one before ended. "
-            "Rows must be in the order the animal ran them."
+            "Rows must be in the order the animal ran them, or be numbered in a column named trial."
         )
         table.complain(gaps[0], "start", problem)
-    if not gaps:
+    if not len(gaps):
         return ()
     return (
         f"Paths that do not start where the one before ended: {len(gaps):,} (first in row {table.rows[gaps[0]]}). "

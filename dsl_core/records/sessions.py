@@ -1,18 +1,21 @@
 """Split a table's rows by animal and session, and put the sessions in order."""
 
+import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from pathlib import PurePath
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from dateutil import parser
 
-from dsl_core.arrays import IntArray
+from dsl_core.arrays import FloatArray, IntArray
 from dsl_core.errors import InputError
+from dsl_core.records.ordering import order_by, restart_in
 from dsl_core.records.record import SessionName
 from dsl_core.records.table import Table
+from dsl_core.records.vocabulary import TRIAL_COLUMNS
 
 MAX_ANIMALS = 1_000
 MAX_SESSIONS = 1_000
@@ -28,43 +31,106 @@ class Animal(NamedTuple):
     rows: IntArray  # indices into the table, session by session
     bounds: IntArray  # session i is rows[bounds[i]] to rows[bounds[i + 1]]
     traits: dict[str, str]  # the other columns that hold one value throughout
+    notes: tuple[str, ...]
 
 
-def animals_in(table: Table, ours: Collection[str]) -> Iterator[Animal]:
-    """A table with no `subject` column holds one animal, named after the file."""
-    subjects = table.parsed("subject", _name, PurePath(table.file).stem[:MAX_NAME_LENGTH])
-    sessions: list[SessionName] = table.parsed("session", _session, "")
-    table.stop_if_faulty()
-    grouped: dict[str, dict[SessionName, list[int]]] = {}
-    spellings: dict[SessionName, SessionName] = {}  # "Rat1" and "rat1" are one animal
+class UnclearDateError(InputError):
+    def __init__(self, session: SessionName) -> None:
+        super().__init__(
+            f"the date '{session}' does not settle the order of the sessions. Write dates as year-month-day."
+        )
+        self.session = session
 
-    def first_spelling(name: SessionName) -> SessionName:
-        return spellings.setdefault(name.casefold(), name) if isinstance(name, str) else name
 
-    for index, (subject, session) in enumerate(zip(subjects, sessions, strict=True)):
-        grouped.setdefault(str(first_spelling(subject)), {}).setdefault(first_spelling(session), []).append(index)
-    if len(grouped) > MAX_ANIMALS:
-        raise InputError(f"{table.file} names {len(grouped):,} animals; the limit is {MAX_ANIMALS:,}.")
-    for subject, rows in grouped.items():
-        if len(rows) > MAX_SESSIONS:
-            raise InputError(f"{table.file}: {subject} has {len(rows):,} sessions; the limit is {MAX_SESSIONS:,}.")
-        names = _in_order(table, rows)
+def animals_in(table: Table, ours: Collection[str], times: FloatArray) -> Iterator[Animal]:
+    """Within a session, trial numbers order the rows, or else `times` do."""
+    trial = next((name for name in TRIAL_COLUMNS if name in table.columns), None)
+    keys = {trial: np.array(table.parsed(trial, _trial, math.nan))} if trial else {}
+    keys |= {"time_s": times} if "time_s" in table.columns else {}
+    others = [name for name in table.columns if name not in ours and name not in keys]
+    for subject, rows in _grouped(table).items():
+        try:
+            names = in_order(list(rows))
+        except UnclearDateError as error:
+            table.complain(rows[error.session][0], "session", str(error))
+            names = list(rows)
+        ordered = [_sorted(table, rows[name], keys) for name in names]
+        own = np.concatenate([each for each, _ in ordered])
+        traits, unused = _traits(table, own.tolist(), others)
+        notes = [f"Rows were put in the order of '{table.headings.get(by, by)}'." for _, by in ordered if by]
+        notes += _skipped([keys[trial][each] for each, _ in ordered]) if trial else []
+        notes += [f"Columns not used: {', '.join(unused)[:300]}."] * bool(unused)
         bounds = np.cumsum([0, *(len(rows[name]) for name in names)])
-        own = [row for name in names for row in rows[name]]
-        others = {
-            name: {cells[row].strip() for row in own} - {""}
-            for name, cells in table.columns.items()
-            if name not in ours
-        }
-        traits = {
-            name: min(found)[:MAX_NAME_LENGTH]
-            for name, found in others.items()
-            if len({each.casefold() for each in found}) == 1
-        }
-        yield Animal(subject, tuple(names), np.array(own), bounds, traits)
+        yield Animal(subject, tuple(names), own, bounds, traits, tuple(dict.fromkeys(notes)))
 
 
-def _name(cell: str) -> str:
+def _grouped(table: Table) -> dict[str, dict[SessionName, IntArray]]:
+    """A table with no `subject` column holds one animal, named after the file or the sheet."""
+    subjects = table.parsed("subject", name_cell, table.name.rpartition("/")[2][:MAX_NAME_LENGTH])
+    sessions: list[SessionName] = table.parsed("session", session_cell, "")
+    table.stop_if_faulty()
+    (animal, animals), (session, names) = _numbered(subjects), _numbered(sessions)
+    if len(animals) > MAX_ANIMALS:
+        raise InputError(f"{table.file} names {len(animals):,} animals; the limit is {MAX_ANIMALS:,}.")
+    pairs, counts = np.unique(pair := animal * len(names) + session, return_counts=True)
+    if (most := np.bincount(pairs // len(names))).max() > MAX_SESSIONS:
+        raise InputError(
+            f"{table.file}: {animals[most.argmax()]} has {most.max():,} sessions; the limit is {MAX_SESSIONS:,}."
+        )
+    grouped: dict[str, dict[SessionName, IntArray]] = {}
+    for rows in sorted(np.split(np.argsort(pair, kind="stable"), counts.cumsum()[:-1]), key=lambda each: each[0]):
+        grouped.setdefault(str(animals[animal[rows[0]]]), {})[names[session[rows[0]]]] = rows
+    return grouped
+
+
+def _numbered(names: Sequence[SessionName]) -> tuple[IntArray, list[SessionName]]:
+    """Each name's number, and each number's first spelling: "Rat1" and "rat1" are one animal."""
+    spellings: dict[str, SessionName] = {}
+    first = {name: spellings.setdefault(str(name).casefold(), name) for name in dict.fromkeys(names)}
+    position = {name: at for at, name in enumerate(spellings.values())}
+    numbers = {name: position[spelling] for name, spelling in first.items()}
+    return np.fromiter(map(numbers.__getitem__, names), np.int64), list(position)
+
+
+def _sorted(table: Table, rows: IntArray, keys: dict[str, FloatArray]) -> tuple[IntArray, str | None]:
+    """A session's rows in order, and the column that moved them, if one did."""
+    for column, values in keys.items():
+        if (order := order_by(values[rows])) is None or (column != "time_s" and len(set(values[rows])) < len(rows)):
+            continue
+        if (np.diff(order) == 1).all():
+            return rows, None
+        restart = restart_in(values[rows]) if column == "time_s" and not _is_sorted_by_place(table, rows) else None
+        if restart is None:
+            return rows[order], column
+        table.complain(rows[restart], column, "the clock starts again here. Give each recording a session of its own.")
+    return rows, None
+
+
+def _is_sorted_by_place(table: Table, rows: IntArray) -> bool:
+    places = [table.columns["place"][row] for row in rows] if "place" in table.columns else []
+    return bool(places) and len(list(groupby(places))) == len(set(places))
+
+
+def _skipped(trials: list[FloatArray]) -> list[str]:
+    count = sum(int((steps[steps > 1] - 1).sum()) for steps in map(np.diff, trials))
+    return [f"Trial numbers that the file skips: {count:,}. The other trials were read as logged."] * bool(count)
+
+
+def _traits(table: Table, rows: list[int], others: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The columns that hold one value in these rows, and the names of those that hold several."""
+    held = {name: {cell.strip() for cell in set(map(table.columns[name].__getitem__, rows))} - {""} for name in others}
+    kinds = {name: len({each.casefold() for each in found}) for name, found in held.items()}
+    traits = {name: min(held[name])[:MAX_NAME_LENGTH] for name in others if kinds[name] == 1}
+    return traits, [name for name in others if kinds[name] > 1]
+
+
+def _trial(cell: str) -> float:
+    """NaN unless the cell is a number, or ends in one as "Trial 12" does."""
+    found = re.fullmatch(r"[^\d.,-]*(-?\d{1,15})([.,]0*)?", cell)
+    return float(found[1]) if found else math.nan
+
+
+def name_cell(cell: str) -> str:
     if not cell:
         raise ValueError("the cell is empty. Fill it in on every row.")
     if len(cell) > MAX_NAME_LENGTH or not " ".join(cell.split()).isprintable():
@@ -72,19 +138,18 @@ def _name(cell: str) -> str:
     return " ".join(cell.split())
 
 
-def _session(cell: str) -> SessionName:
+def session_cell(cell: str) -> SessionName:
     whole = re.fullmatch(r"([+-]?\d{1,15})([.,]0*)?", cell)
-    return int(whole[1]) if whole else _name(cell)
+    return int(whole[1]) if whole else name_cell(cell)
 
 
-def _in_order(table: Table, rows: dict[SessionName, list[int]]) -> list[SessionName]:
+def in_order(names: list[SessionName]) -> list[SessionName]:
     """By date, or by number where the names differ only in numbers ("Day 9", "Day 10"); otherwise as listed."""
-    names = list(rows)
     texts = [str(name) for name in names]
     if all(isinstance(name, int) for name in names):
         return sorted(names)
     if all(DATE.fullmatch(text) for text in texts):
-        return _by_date(table, rows)
+        return _by_date(names)
     if len({re.sub(r"\d+|\s", "", text.casefold()) for text in texts}) == 1:
         numbers = {name: [int(digits) for digits in re.findall(r"\d+", str(name))] for name in names}
         # Several numbers could be a day and a month, in either order.
@@ -93,8 +158,7 @@ def _in_order(table: Table, rows: dict[SessionName, list[int]]) -> list[SessionN
     return names
 
 
-def _by_date(table: Table, rows: dict[SessionName, list[int]]) -> list[SessionName]:
-    names = list(rows)
+def _by_date(names: list[SessionName]) -> list[SessionName]:
     orders = []
     for day_first in (False, True):
         dates = {name: date for name in names if (date := _date(str(name), day_first))}
@@ -103,10 +167,9 @@ def _by_date(table: Table, rows: dict[SessionName, list[int]]) -> list[SessionNa
     if names in orders:
         return names
     if not orders or orders[0] != orders[-1]:
-        unclear = names[0] if orders else next((name for name in names if not _date(str(name), False)), names[0])
-        problem = f"the date '{unclear}' does not settle the order of the sessions. Write dates as year-month-day."
-        table.complain(rows[unclear][0], "session", problem)
-        table.stop_if_faulty()
+        raise UnclearDateError(
+            names[0] if orders else next((each for each in names if not _date(str(each), False)), names[0])
+        )
     return orders[0]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from dsl_core.errors import InputError
+from dsl_core.records.parts import parts_of
 from dsl_core.records.record import Record
 from dsl_core.records.table import read_table
 
@@ -11,7 +12,9 @@ Sheet = dict[str, dict[str, str]]  # an animal's name, in lower case: column: va
 
 
 def read_sheet(file: str, content: bytes) -> Sheet:
-    table = read_table(file, content, NAME_COLUMNS, fewest=1)
+    """Of a workbook, the first sheet is read."""
+    part = parts_of(file, content)[0]
+    table = read_table(part.file, part.content, NAME_COLUMNS, fewest=1)
     key = next(name for name in NAME_COLUMNS if name in table.columns)
     if len(table.columns) < 2:
         raise InputError(f"{file} needs a second column, such as group, beside '{key}'.")

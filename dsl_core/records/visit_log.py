@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -10,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dsl_core.mazes.maze import Maze
-from dsl_core.records.cells import check_typical_time, one_of, refuse_misnamed_times, seconds_cell, yes_or_no
-from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
+from dsl_core.records.cells import labels_in, rewards_in
+from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record, SessionName
 from dsl_core.records.sessions import Animal, animals_in
 from dsl_core.records.table import Table
+from dsl_core.records.times import check_legs, refuse_misnamed_times, seconds_in
 from dsl_core.spreadsheets import csv_text
 
 REQUIRED = ("session", "place", "reward")
@@ -33,19 +35,19 @@ class Way(NamedTuple):
 
 
 def read_visit_log(table: Table, maze: Maze) -> list[Record]:
-    table.require(REQUIRED, f"A visit log has: {', '.join(COLUMNS)}.")
     refuse_misnamed_times(table, {"time_s"}, "a column named time_s")
     names = list(maze.exits)
-    places = [names[each] for each in table.parsed("place", one_of(names), 0)]
-    columns = (places, table.parsed("reward", yes_or_no, 0.0), table.parsed("time_s", seconds_cell, math.nan))
+    places = [names[each] for each in labels_in(table, "place", names)]
+    times = seconds_in(table, "time_s")
+    columns = (places, rewards_in(table), times.tolist())
     visits = list(map(Visit, *columns, range(len(places))))
-    records = [_Cutter(table, maze, animal, visits).record() for animal in animals_in(table, COLUMNS)]
+    records = [_Cutter(table, maze, animal, visits).record() for animal in animals_in(table, COLUMNS, times)]
     table.stop_if_faulty()
     return records
 
 
 @lru_cache(maxsize=16)
-def _ways(maze: Maze) -> dict[tuple[str, ...], Way]:
+def ways_in(maze: Maze) -> dict[tuple[str, ...], Way]:
     """The places that each path is logged as. Where one leg alone joins two sites, the log may skip what is between."""
     joining = Counter((path.start, path.end) for path in maze.paths)
     ways = {}
@@ -58,13 +60,34 @@ def _ways(maze: Maze) -> dict[tuple[str, ...], Way]:
     return ways
 
 
+def path_row(maze: Maze, ways: dict[tuple[str, ...], Way], stretch: Sequence[Visit]) -> tuple[float, ...]:
+    """Start, path, reward, clock and each leg's seconds, of the visits from one reward site to the next."""
+    path, turns = ways.get(tuple([visit.place for visit in stretch]), (OTHER, (0,)))
+    seconds = [0.0] * maze.most_legs
+    for leg in range(len(turns) - 1):
+        lasted = stretch[turns[leg + 1]].time - stretch[turns[leg]].time
+        seconds[leg] = UNTIMED_LEG_SECONDS if math.isnan(lasted) else lasted
+    return maze.sites.index(stretch[0].place), path, stretch[-1].reward, stretch[0].time, *seconds
+
+
+def record_of_rows(
+    subject: str, maze: Maze, sessions: Sequence[SessionName], bounds: list[int], rows: list[tuple[float, ...]]
+) -> Record:
+    table = np.array(rows).reshape(len(rows), 4 + maze.most_legs)
+    start, path, reward, clock = table[:, :4].T.copy()
+    return Record(
+        subject, maze, tuple(sessions), np.array(bounds), start.astype(np.int64), path.astype(np.int64),
+        reward, table[:, 4:].copy(), clock, np.full(len(rows), NO_GOAL),
+    )  # fmt: skip
+
+
 class _Cutter:
     """Cuts one animal's visits into paths."""
 
     def __init__(self, table: Table, maze: Maze, animal: Animal, visits: list[Visit]) -> None:
-        self.table, self.maze, self.animal, self.ways = table, maze, animal, _ways(maze)
+        self.table, self.maze, self.animal, self.ways = table, maze, animal, ways_in(maze)
         self.visits = [visits[row] for row in animal.rows.tolist()]
-        self.sites = {site: index for index, site in enumerate(maze.sites)}
+        self.sites = set(maze.sites)
         self.is_timed = any(not math.isnan(visit.time) for visit in self.visits)
         self.counts: Counter[str] = Counter()
 
@@ -80,23 +103,20 @@ class _Cutter:
             self.counts["Visits before a session's first reward site or after its last, left out"] += (
                 stops[0] + len(visits) - 1 - stops[-1]
             )
-            rows += [self._path(visits[start : stop + 1]) for start, stop in pairwise(stops)]
+            rows += [path_row(self.maze, self.ways, visits[start : stop + 1]) for start, stop in pairwise(stops)]
             sessions.append(name)
             bounds.append(len(rows))
             openings.append(int(visits[stops[0]].reward))
-        table = np.array(rows).reshape(len(rows), 4 + self.maze.most_legs)
-        start, path, reward, clock = table[:, :4].T.copy()
-        check_typical_time(self.table, self.animal, table[:, 4:], "time_s")
+        record = record_of_rows(self.animal.subject, self.maze, sessions, bounds, rows)
+        check_legs(self.table, record.subject, self.animal.rows[0], record.seconds, record.bounds, "time_s")
         notes = [
             *([] if self.is_timed else [UNTIMED]),
             *(f"{what}: {count:,}." for what, count in self.counts.items() if count),
         ]
         notes += [f"Sessions left out because they hold no whole path: {', '.join(empty)}."] * bool(empty)
-        return Record(
-            self.animal.subject, self.maze, tuple(sessions), np.array(bounds), start.astype(np.int64), path.astype(np.int64),
-            reward, table[:, 4:].copy(), clock, np.full(len(rows), NO_GOAL),
-            tuple(notes), self.animal.traits, tuple(openings),
-        )  # fmt: skip
+        return replace(
+            record, notes=(*notes, *self.animal.notes), traits=self.animal.traits, opening_rewards=tuple(openings)
+        )
 
     def _distinct(self, visits: list[Visit]) -> list[Visit]:
         """A repeated row at the same place is the same visit."""
@@ -119,15 +139,6 @@ class _Cutter:
             kept.append(visit)
         self.counts["Repeated rows counted as the same visit"] += len(visits) - len(kept)
         return kept
-
-    def _path(self, stretch: list[Visit]) -> tuple[float, ...]:
-        path, turns = self.ways.get(tuple([visit.place for visit in stretch]), (OTHER, (0,)))
-        seconds = [0.0] * self.maze.most_legs
-        for leg in range(len(turns) - 1):
-            seconds[leg] = (
-                stretch[turns[leg + 1]].time - stretch[turns[leg]].time if self.is_timed else UNTIMED_LEG_SECONDS
-            )
-        return self.sites[stretch[0].place], path, stretch[-1].reward, stretch[0].time, *seconds
 
 
 def write_visit_log(records: Iterable[Record]) -> str:

@@ -3,13 +3,17 @@
 from flask import Blueprint, Response, request
 
 from dsl_core.errors import InputError
-from dsl_core.records.files import WhichMazeError
+from dsl_core.records.mapping import write_mapping
 from dsl_core.records.table import too_large
 from dsl_core.web.context import workspace
 from dsl_core.web.routes import download, receiving
+from dsl_core.workspace.kinds.read import ReadRequest
+from dsl_core.workspace.mappings import mappings_of
 from dsl_core.workspace.reading import read_upload
 
 routes = Blueprint("uploading", __name__)
+MOST_BYTES_AT_ONCE = 20_000_000
+MOST_FILES_AT_ONCE = 100
 TEMPLATE = """\
 subject,session,start,path,reward,duration_s,leg1_s,leg2_s
 my-rat,1,LF,shortcut,0,2.3,2.3,
@@ -50,9 +54,21 @@ def upload(to: str | None = None) -> str:
     files = ((each.filename or "file", each.stream) for each in request.files.getlist("files"))
     arrived = workspace().uploads.add(files, to, map(too_large, request.form.getlist("too_large")))
     try:
-        return f"/dataset/{read_upload(workspace(), arrived.id).id}"
-    except WhichMazeError as error:
-        return f"/import/{arrived.id}?maze={next(iter(error.likely), '')}"
+        return start_reading(ReadRequest.of(arrived))
     except InputError:
         workspace().uploads.remove(arrived)
         raise
+
+
+@routes.get("/mappings/<mapping_id>.json")
+def mapping_file(mapping_id: str) -> Response:
+    saved = mappings_of(workspace()).get(mapping_id)
+    return download(write_mapping(saved.mapping), "mapping.json", "application/json")
+
+
+def start_reading(reading: ReadRequest) -> str:
+    """Read a small upload now, and a large one as a job. Returns the address to go on to."""
+    upload = workspace().uploads.get(reading.upload)
+    if workspace().uploads.weight(upload) > MOST_BYTES_AT_ONCE or len(upload.names) > MOST_FILES_AT_ONCE:
+        return f"/{reading.page}/{workspace().submit(reading)}"
+    return read_upload(workspace(), reading.upload, reading.answers)

@@ -12,9 +12,10 @@ import numpy as np
 
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
-from dsl_core.records.files import WhichMazeError, read_content
+from dsl_core.records.batch import Batch
+from dsl_core.records.joining import Piece
+from dsl_core.records.mapping import Mapping
 from dsl_core.records.record import ROW_FIELDS, Record, SessionName
-from dsl_core.records.sessions import MAX_ANIMALS
 from dsl_core.values import Value
 from dsl_core.workspace.files import folder_of, new_id, read_value, write_bytes, write_value
 
@@ -57,32 +58,27 @@ class Datasets:
         refused: Sequence[str] = (),
         maze: Maze | None = None,
     ) -> Dataset:
-        """A new dataset from the good files, and from the animals of `to`. Raises InputError if no file is good.
-
-        WhichMazeError means that nothing was read, and that the files should come again with a maze.
-        """
-        records = list(self.records(to)) if to else []
-        sources = [animal.file for animal in self.get(to).animals] if to else []
-        had, problems = len(records), list(refused)
+        batch = self.batch(to, maze)
+        batch.problems += refused
         for name, content in files:
-            try:
-                found = read_content(
-                    name, content, (record.subject for record in records), maze or (records[0].maze if to else None)
-                )
-                if len(records) + len(found) > MAX_ANIMALS:
-                    raise InputError(f"{name} would take the dataset past the limit of {MAX_ANIMALS:,} animals.")
-            except WhichMazeError:
-                raise
-            except InputError as error:
-                problems += str(error).splitlines()
-            else:
-                records += found
-                sources += [name] * len(found)
-        if len(records) == had:
-            raise InputError("\n".join(problems) or "No file was received.")
-        names = [record.subject for record in records]
+            batch.add(name, content)
+        return self.add_batch(batch)
+
+    def batch(self, to: str | None, maze: Maze | None, mapping: Mapping | None = None) -> Batch:
+        """An empty batch, or one that starts from the animals and the maze of the dataset `to`."""
+        if not to:
+            return Batch(maze, mapping)
+        dataset = self.get(to)
+        return Batch(dataset.maze, mapping, map(Piece, (animal.file for animal in dataset.animals), self.records(to)))
+
+    def add_batch(self, batch: Batch) -> Dataset:
+        """A new dataset from the good files. Raises InputError if no file is good."""
+        animals, problems = batch.animals(), batch.problems + batch.asides
+        if not batch.added or not animals:
+            raise InputError("\n".join(problems) or "No data file was received.")
+        names = [each.record.subject for each in animals]
         name = ", ".join(names) if len(names) <= 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
-        return self.add(new_id(), name, records, sources, problems)
+        return self.add(new_id(), name, [each.record for each in animals], [each.file for each in animals], problems)
 
     def add(
         self,

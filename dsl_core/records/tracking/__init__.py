@@ -1,0 +1,1 @@
+"""Video tracking: positions in, visits out."""

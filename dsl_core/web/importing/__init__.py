@@ -1,0 +1,1 @@
+"""The steps between an upload and a dataset, for files that raise questions."""

@@ -1,0 +1,151 @@
+"""The mapping step's form, and the mapping that its values make."""
+
+from typing import Any
+
+from dash import dcc, html
+
+from dsl_core.errors import InputError
+from dsl_core.mazes.maze import Maze
+from dsl_core.names import tidy
+from dsl_core.records import guessing
+from dsl_core.records.cells import label_of
+from dsl_core.records.mapping import LEAVE_OUT, Mapping
+from dsl_core.records.naming import guess_pattern
+from dsl_core.records.survey import Survey
+from dsl_core.records.vocabulary import LABELLED, OURS, TIMES, Role
+from dsl_core.web import components as ui
+from dsl_core.web.importing import common
+
+ROLES = {
+    "subject": "Animal",
+    "session": "Session or day",
+    "trial": "Trial number",
+    "place": "Place visited",
+    "reward": "Reward",
+    "time_s": "Time of arrival",
+    "start": "Start of the path",
+    "path": "Path taken",
+    "duration_s": "Duration of the path",
+    "leg1_s": "Duration of its first leg",
+    "leg2_s": "Duration of its second leg",
+    "node": "Labyrinth node",
+    "bout": "Labyrinth bout",
+    "goal": "Labyrinth goal",
+    "trait": "Describes the animal",
+    "unused": "Not used",
+}
+MEANINGS = {"1": "Rewarded", "0": "Not rewarded"}
+FIRST_ROWS = 6
+Chosen = dict[tuple[str, str], str | None]  # (role, the file's label): what it means
+
+
+def first_mapping(survey: Survey, given: Mapping | None) -> Mapping:
+    """The one given, if it has something to say of these columns; otherwise a guess."""
+    if given and survey.columns.keys() & map(tidy, given.columns):
+        rest: Role = "trait" if survey.has_header else "unused"
+        said = {tidy(name): role for name, role in given.columns.items()}
+        return given.model_copy(update={"columns": {name: said.get(name, rest) for name in survey.columns}})
+    roles = guessing.guess_roles(survey)
+    pattern = "{subject}" if "session" in roles.values() else guess_pattern(survey.names)
+    return Mapping(columns=roles, time_unit=guessing.guess_unit(survey, roles), file_name=pattern)
+
+
+def is_plain(survey: Survey, mapping: Mapping) -> bool:
+    """Whether the files need a maze and nothing else."""
+    is_ours = all(role == (name if name in OURS else "trait") for name, role in mapping.columns.items())
+    return survey.needs_only_maze and is_ours and mapping.time_unit in (None, "s") and not mapping.labels
+
+
+def heading_of(name: str) -> str:
+    return name.replace("column_", "Column ")
+
+
+def columns_form(survey: Survey, mapping: Mapping) -> ui.View:
+    rows = list(zip(survey.rows[:FIRST_ROWS], *(column.cells for column in survey.columns.values()), strict=False))
+    roles = [
+        ui.field(heading_of(name), ui.choice({"column": at}, ROLES, mapping.columns[name]))
+        for at, name in enumerate(survey.columns)
+    ]
+    unit = ui.choice("import-unit", common.UNITS, mapping.time_unit)
+    by_rule = dcc.Checklist(
+        {"yes": "There is no reward column: work rewards out from the maze's rule"},
+        ["yes"] * mapping.reward_by_rule,
+        id="import-by-rule",
+    )
+    pattern = common.text_box("import-pattern", mapping.file_name)
+    return [
+        ui.table(["Row", *map(heading_of, survey.columns)], rows),
+        html.H3("What each column holds"),
+        html.Div(roles, className="fields"),
+        html.Div(ui.field("Times are in", unit, "The unit changes the fit, so check it."), id="import-unit-field"),
+        html.Div(by_rule, id="import-by-rule-field"),
+        html.Div(
+            [ui.field("What the file's name says", pattern, common.PATTERN_HELP), html.Div(id="import-names")],
+            id="import-pattern-field",
+        ),
+    ]
+
+
+def labels_form(survey: Survey, roles: list[str], maze: Maze, chosen: Chosen) -> ui.View:
+    """For each column that has a label other than ours, a choice for every one of its labels."""
+    parts = []
+    for at, (name, role) in enumerate(zip(survey.columns, roles, strict=True)):
+        counts = survey.columns[name].labels or {}
+        if role not in LABELLED or all(
+            guessing.is_ours(label, role, maze) and (role, label) not in chosen for label in counts
+        ):
+            continue
+        options = {each: MEANINGS[each] if role == "reward" else each for each in guessing.meanings_for(role, maze)}
+        options[LEAVE_OUT] = "Omitted trial: leave the row out"
+        fields = [
+            ui.field(
+                f"{f'“{label}”' if label else 'Empty'} ({counts[label]:,} rows)",
+                ui.choice(
+                    {"of": at, "role": role, "label": list(counts).index(label)},
+                    options,
+                    chosen[role, label] if chosen.get((role, label)) in options else guess,
+                ),
+            )
+            for label, guess in guessing.guess_labels(counts, role, maze).items()
+        ]
+        parts += [html.H3(f"{heading_of(name)}: {ROLES[role].lower()}"), html.Div(fields, className="fields")]
+    return (
+        ui.card("What the labels mean", ui.hint("These are guesses. Check each against the maze."), parts)
+        if parts
+        else None
+    )
+
+
+def chosen_in(survey: Survey, ids: list[dict[str, Any]], values: list[str | None]) -> Chosen:
+    labels = [list(column.labels or ()) for column in survey.columns.values()]
+    return {(each["role"], labels[each["of"]][each["label"]]): value for each, value in zip(ids, values, strict=True)}
+
+
+def chosen_by(labels: dict[str, dict[str, str]]) -> Chosen:
+    return {(role, label_of(label)): ours for role, each in labels.items() for label, ours in each.items()}
+
+
+def mapping_from(survey: Survey, maze: Maze, form: dict[str, Any]) -> Mapping:
+    roles, labels = set(form["roles"]), dict[str, dict[str, str]]()
+    chosen = chosen_in(survey, form["label_ids"], form["labels"])
+    unsaid = [f"Say what the label '{label}' means." for (_, label), ours in chosen.items() if ours is None]
+    unsaid += ["Say which column holds the place visited, or the path taken."] * (not roles & {"place", "path", "node"})
+    unsaid += ["Say which column holds the start of each path."] * ("path" in roles and "start" not in roles)
+    unsaid += ["Say which column holds the reward, or let the maze's rule pay."] * (
+        "reward" not in roles and not form["by_rule"]
+    )
+    if unsaid:
+        raise InputError("\n".join(unsaid))
+    for (role, label), ours in chosen.items():
+        labels.setdefault(role, {})[label] = str(ours)
+    fields = {
+        "columns": dict(zip(survey.columns, form["roles"], strict=True)),
+        "headerless": None if survey.has_header else len(survey.columns),
+        "labels": labels,
+        "time_unit": form["unit"] if roles & set(TIMES) else None,
+        "file_name": form["pattern"] or "{subject}",
+        "reward_by_rule": "reward" not in roles,
+        "maze": maze,
+    }
+    mapping = Mapping.checked("The mapping", fields)
+    return Mapping(maze=maze) if is_plain(survey, mapping) else mapping

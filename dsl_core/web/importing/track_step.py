@@ -1,0 +1,191 @@
+"""Where on the track are the maze's places?"""
+
+from typing import Any
+
+import numpy as np
+from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
+
+from dsl_core.analysis.wording import counted
+from dsl_core.errors import InputError
+from dsl_core.figures.track import track_figure
+from dsl_core.records.guessing import guess_zoned_maze
+from dsl_core.records.mapping import Mapping, Tracking
+from dsl_core.records.naming import check_pattern, guess_pattern
+from dsl_core.records.tracking.extraction import Edits, identity
+from dsl_core.records.tracking.track import About
+from dsl_core.records.tracking.visits import followed
+from dsl_core.web import components as ui
+from dsl_core.web.context import workspace
+from dsl_core.web.importing import common, track_form, track_review
+from dsl_core.web.importing.track_form import Form
+from dsl_core.workspace.reading import Answers, title_of
+from dsl_core.workspace.uploads import Questions, Upload
+
+USUAL_STEP_SECONDS = 0.04  # for cleaning the plot's points, since it is drawn before the frame rate is known
+MOST_NAMED_BY_HAND = 200
+DRAWING_HELP = (
+    "Pick a place, then drag over the plot. Give a zone to each reward site and each junction, wide enough that the "
+    "animal cannot pass beside it. Check that left and right are as in your maze. The zones hold for every recording."
+)
+
+
+def layout(
+    upload: Upload, questions: Questions, maze_id: str | None, given: Mapping | None, saved: str | None
+) -> ui.View:
+    tracks = questions.tracks
+    mapping = given if given and given.tracking else Mapping(file_name=guess_pattern([each.name for each in tracks]))
+    how, flags = mapping.tracking or Tracking(), track_form.flags_of(tracks)
+    picker = common.maze_picker(upload, questions, maze_id or guess_zoned_maze(flags))
+    recording = ui.field(
+        "Recording on show", ui.choice("track-recording", dict(enumerate(each.title for each in tracks)), 0)
+    )
+    plot = dcc.Graph(id="track-plot", config=ui.GRAPH_CONFIG | {"doubleClick": False}, style={"height": 520})
+    controls = html.Div([picker, common.saved_picker(True, saved), *track_form.settings(tracks, mapping, how)])
+    actions = common.buttons(
+        html.Button("Make the dataset", id="track-read", className="primary"),
+        html.Button("Save these zones as a mapping", id="track-save"),
+    )
+    return [
+        dcc.Store("track-zones", data=how.zones),
+        dcc.Store(
+            "track-given", data={flag: how.flags.get(flag, track_form.NONE) for flag in flags if mapping.tracking}
+        ),
+        dcc.Store("track-corrections", data={}),
+        ui.heading(
+            "From a track to visits", f"{title_of(upload)} · {tracks[0].source} · {counted(len(tracks), 'recording')}"
+        ),
+        ui.problems("These will be left out", questions.problems, "caution") if questions.problems else None,
+        ui.card("1. The maze and the recording", ui.columns(controls, html.Div(id="import-drawing"))),
+        ui.card(
+            "2. Tie zones to the maze's places",
+            html.Div(recording, hidden=len(tracks) < 2),
+            html.Div(
+                ui.columns(plot, html.Div([ui.hint(DRAWING_HELP), *track_form.drawing_tools()]), kind="wide-left"),
+                hidden=not any(each.points for each in tracks),
+            ),
+            html.Div(id="track-flags"),
+        ),
+        ui.card("3. Review the paths", track_review.layout()),
+        ui.card("4. Name the animals and sessions", _names(tracks, mapping.file_name), actions),
+    ]
+
+
+def _names(tracks: tuple[About, ...], pattern: str) -> ui.View:
+    def box(role: str, at: int) -> ui.View:
+        return html.Label(
+            [html.Span(f"{role} of recording {at + 1}", className="unseen"), common.text_box({f"{role}-of": at}, "")]
+        )
+
+    rows = [
+        (each.title, f"{each.frames:,}", box("subject", at), box("session", at))
+        for at, each in enumerate(tracks[:MOST_NAMED_BY_HAND])
+    ]
+    return [
+        ui.field("What the file's name says", common.text_box("track-pattern", pattern), common.PATTERN_HELP),
+        ui.table(["Recording", "Frames", "Animal", "Session"], rows),
+        ui.hint("Type over a name to change it. Recordings with the same animal become its sessions."),
+    ]
+
+
+@callback(
+    Output({"subject-of": ALL}, "placeholder"),
+    Output({"session-of": ALL}, "placeholder"),
+    Input("track-pattern", "value"),
+    State("upload-id", "data"),
+)
+def show_names(pattern: str | None, upload_id: str) -> tuple[list[str], list[str]]:
+    def named(about: About) -> tuple[object, object]:
+        try:
+            return identity(about, check_pattern(pattern or "{subject}"), Edits())
+        except InputError:
+            return "The name does not fit", "?"
+
+    names = [named(each) for each in workspace().uploads.questions(upload_id).tracks[:MOST_NAMED_BY_HAND]]
+    return [str(subject) for subject, _ in names], [str(session) for _, session in names]
+
+
+@callback(
+    Output("track-flags", "children"),
+    Input("import-maze", "value"),
+    State("track-given", "data"),
+    State("upload-id", "data"),
+)
+@ui.explained
+def show_flags(maze_id: str, given: dict[str, str], upload_id: str) -> ui.View:
+    flags = track_form.flags_of(workspace().uploads.questions(upload_id).tracks)
+    return track_form.flag_fields(flags, workspace().mazes.get(maze_id), given)
+
+
+@callback(
+    Output("track-zones", "data"),
+    Output("track-place", "options"),
+    Output("track-place", "value"),
+    Input("import-maze", "value"),
+    Input("track-plot", "relayoutData"),
+    Input("track-remove", "n_clicks"),
+    State("track-place", "value"),
+    State("track-zones", "data"),
+)
+def edit_zones(maze_id: str, drawn: dict[str, Any] | None, _: int, place: str | None, zones: dict[str, Any]) -> Any:
+    """After a zone is drawn, the next place without one is picked."""
+    places = list(workspace().mazes.get(maze_id).exits)
+    if ctx.triggered_id == "track-plot" and place:
+        if not (shapes := (drawn or {}).get("shapes")):
+            return no_update
+        if len(outline := track_form.outline_in(shapes[-1])) > 2:
+            zones = zones | {place: outline}
+            place = next((each for each in places if each not in zones), place)
+    elif ctx.triggered_id == "track-remove":
+        zones = {each: outline for each, outline in zones.items() if each != place}
+    options = [{"label": f"{each} ✓" if each in zones else each, "value": each} for each in places]
+    return zones, options, place if place in places else places[0]
+
+
+@callback(
+    Output("track-plot", "figure"),
+    inputs=[
+        track_form.form(
+            State,
+            zones=Input("track-zones", "data"),
+            flags=Input({"flag": ALL}, "value"),
+            **{name: Input(f"track-{name}", "value") for name in ("recording", "point", "confidence", "tool")},
+        )
+    ],
+)
+def plot(values: Form) -> Any:
+    try:
+        how = track_form.mapping_from(values | {"rate": None, "pattern": None}).tracking or Tracking()
+        with workspace().uploads.track(values["upload"], values["recording"]) as track:
+            if (clean := followed(track, how, USUAL_STEP_SECONDS)) is None:
+                return no_update
+            flagged = {
+                f"{place}: {flag}": clean.positions[np.asarray(track.flag(flag))[clean.kept] > 0]
+                for flag, place in how.flags.items()
+                if flag in track.about.flags
+            }
+            return track_figure(clean.positions, how.zones, flagged, track.about.is_y_down, values["tool"])
+    except InputError:  # the review says what is wrong
+        return track_figure(np.zeros((0, 2)), {}, {}, False, values["tool"])
+
+
+@callback(
+    Output("import-problem", "children", allow_duplicate=True),
+    inputs=[Input("track-read", "n_clicks"), track_form.form(State)],
+    running=[(Output("track-read", "disabled"), True, False)],
+    prevent_initial_call=True,
+)
+@ui.refusable("The dataset was not made")
+def read(_: int, values: Form) -> None:
+    count = len(workspace().uploads.questions(values["upload"]).tracks)
+    edits = {number: track_form.edits_from(values, number) for number in range(count)}
+    common.go_on(values["upload"], Answers(mapping=track_form.mapping_from(values), edits=edits))
+
+
+@callback(
+    Output("import-problem", "children", allow_duplicate=True),
+    inputs=[Input("track-save", "n_clicks"), track_form.form(State)],
+    prevent_initial_call=True,
+)
+@ui.refusable("The mapping is not complete")
+def save(_: int, values: Form) -> None:
+    common.offer_mapping(track_form.mapping_from(values))
