@@ -13,13 +13,22 @@ Zones = Mapping[str, Sequence[Sequence[float]]]
 
 
 def track_figure(
-    positions: FloatArray, zones: Zones, flagged: Mapping[str, FloatArray], is_y_down: bool, tool: str
+    positions: FloatArray,
+    landmarks: FloatArray,
+    zones: Zones,
+    flagged: Mapping[str, FloatArray],
+    is_y_down: bool,
+    tool: str,
 ) -> go.Figure:
     """`flagged` has the positions that the file itself puts in each place. `tool` is the shape that dragging draws."""
     traces = [_dots(positions, "Track", faint(GREY, 0.55))]
     traces += [_dots(each, plain(place), SERIES[at % len(SERIES)]) for at, (place, each) in enumerate(flagged.items())]
-    drawing = {"dragmode": tool, "newshape": {"line": {"color": BLUE, "width": 2}}, "showlegend": bool(flagged)}
-    return _plan(traces, positions, zones, is_y_down, 520, drawing)
+    if len(landmarks):
+        traces.append(
+            _dots(landmarks, "Points that keep still", RED) | {"marker": {"symbol": "x", "size": 8, "color": RED}}
+        )
+    drawing = {"dragmode": tool, "newshape": {"line": {"color": BLUE, "width": 2}}, "showlegend": len(traces) > 1}
+    return _plan(traces, np.vstack([positions, landmarks]), zones, is_y_down, 520, drawing)
 
 
 def stretch_figure(positions: FloatArray, stretch: FloatArray, zones: Zones, is_y_down: bool) -> go.Figure:
@@ -37,7 +46,7 @@ def stretch_figure(positions: FloatArray, stretch: FloatArray, zones: Zones, is_
             "name": "Its start",
         },
     ]
-    return _plan(traces, positions, zones, is_y_down, 300, {})
+    return _plan(traces, positions, zones, is_y_down, 340, {})
 
 
 def _thinned(positions: FloatArray) -> FloatArray:
@@ -63,9 +72,17 @@ def _plan(
     margin = 0.12 * max(*(high - low), 1e-6)
     across, up = np.column_stack([low - margin, high + margin]).tolist()
     labels = [
-        {"x": x, "y": y, "text": plain(place), "showarrow": False, "bgcolor": BLUE, "font": {"color": "#ffffff"}}
+        {
+            "x": x,
+            "y": y,
+            "text": plain(place),
+            "showarrow": False,
+            "yanchor": "bottom",
+            "bgcolor": BLUE,
+            "font": {"color": "#ffffff"},
+        }
         for place, outline in zones.items()
-        for x, y in [np.mean(outline, axis=0).tolist()]
+        for x, y in [(np.mean(outline, axis=0)[0], (min if is_y_down else max)(corner[1] for corner in outline))]
     ]
     return figure(
         [*traces, *map(_zone, zones.values())],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import pairwise
 
 import numpy as np
 
@@ -44,10 +45,14 @@ def guess_roles(survey: Survey) -> dict[str, Role]:
 def _by_name(name: str, column: Column, is_exact: bool) -> Role | None:
     """A word of time counts first, so that start_time is not taken for the start."""
     stem = re.sub(r"_?(id|no|nr|num|number|name|type)$", "", name) or name
-    found = [
-        role for role, words in WORDS.items()
-        if (name in words or stem in words if is_exact else any(f"_{word}_" in f"_{name}_" for word in words if word not in ("id", "name")))
-    ]  # fmt: skip
+    if is_exact:
+        found = [role for role, words in WORDS.items() if name in words or stem in words]
+    else:
+        found = [
+            role
+            for role, words in WORDS.items()
+            if any(f"_{each}_" in f"_{name}_" for each in set(words) - {"id", "name"})
+        ]
     timed = [role for role in found[::-1] if role in TIMES and _numbers(column) is not None]
     return next(iter(timed + [role for role in found if role not in TIMES and role not in ("goal", "bout")]), None)
 
@@ -55,7 +60,7 @@ def _by_name(name: str, column: Column, is_exact: bool) -> Role | None:
 def _by_content(column: Column, taken: set[Role], has_header: bool) -> Role | None:
     labels, numbers = set(column.labels or ()) - OMITTED, _numbers(column)
     steps = np.diff(numbers) if numbers is not None else np.zeros(0)
-    changes = np.mean([a != b for a, b in zip(column.cells, column.cells[1:], strict=False)] or [0])
+    changes = sum(before != after for before, after in pairwise(column.cells)) / max(len(column.cells) - 1, 1)
     is_place_open = not taken & {"place", "path", "node"}
     likely: dict[Role, object] = {
         "subject": not has_header

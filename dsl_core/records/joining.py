@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,6 +55,9 @@ def joined(pieces: list[Piece]) -> Piece:
     except InputError as error:
         raise InputError(f"{files}: {error}") from None
     parts = ordered.values()
+    columns: dict[str, Any] = {
+        field: np.concatenate([getattr(each, field)[rows] for each, _, rows in parts]) for field in ROW_FIELDS
+    }
     record = replace(
         records[0],
         sessions=tuple(ordered),
@@ -69,7 +72,7 @@ def joined(pieces: list[Piece]) -> Piece:
             f"Joined from {len(pieces)} files, in this order of sessions: {', '.join(map(str, ordered))}.",
             *_notes(pieces),
         ),
-        **{field: np.concatenate([getattr(each, field)[rows] for each, _, rows in parts]) for field in ROW_FIELDS},
+        **columns,
     )
     if doubt := doubt_about_unit(record.seconds, record.bounds):
         raise InputError(f"{files}: {record.subject}'s {doubt}")

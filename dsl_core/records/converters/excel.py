@@ -5,13 +5,20 @@ import io
 import json
 from datetime import datetime, time, timedelta
 
-from python_calamine import CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported
 
 
 def convert(content: bytes) -> bytes:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=True)
-    texts = {name: _text(book.get_sheet_by_name(name)) for name in book.sheet_names}
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    texts = {name: _text(_sheet(book, name)) for name in book.sheet_names}
     return json.dumps({name: text for name, text in texts.items() if text.strip()}).encode()
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _text(sheet: CalamineSheet) -> str:

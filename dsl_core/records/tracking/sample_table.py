@@ -102,8 +102,10 @@ def read_samples(grid: Grid, name: str, header: Header, progress: Progress) -> l
     tracks = []
     for owner, own in _recordings(grid.file, columns, owners, len(rows)):
         own = _in_time(grid.file, headings[clock], own, columns[clock], rows)
-        series = ({key: values[own] for key, values in each.items()} for each in (points, flags))
-        tracks.append(track_of(columns[clock][own], *series, unit=_unit(grid, header, clock), **about, **owner))
+        own_points, own_flags = ({key: values[own] for key, values in each.items()} for each in (points, flags))
+        tracks.append(
+            track_of(columns[clock][own], own_points, own_flags, unit=_unit(grid, header, clock), **about, **owner)
+        )
     return tracks
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsl_core.arrays import BoolArray, FloatArray
+from dsl_core.arrays import BoolArray, FloatArray, IntArray
 from dsl_core.errors import InputError, suggest
 from dsl_core.mazes.maze import Maze
 from dsl_core.records.mapping import Tracking
@@ -15,6 +15,7 @@ from dsl_core.records.visit_log import Visit
 from dsl_core.records.vocabulary import PER_SECOND, Unit
 
 SHORTEST_STEP, LONGEST_STEP = 0.0004, 2.0  # seconds between samples; beyond them the unit must be another
+LONG_GAP = 2.0  # seconds
 REWARD_SLACK = 2.0  # seconds that a reward may come before a visit or after it
 
 
@@ -50,8 +51,8 @@ def followed(track: Track, how: Tracking, step_seconds: float) -> Cleaned | None
 
 def visits_in(track: Track, maze: Maze, how: Tracking, times: FloatArray) -> Found:
     clean = followed(track, how, float(np.median(np.diff(times))))
-    kept = clean.kept if clean else np.ones(len(times), bool)
-    zones = _zones(track, maze, how, clean, kept)
+    kept, nearest = (clean.frames, clean.nearest) if clean else (np.arange(len(times)),) * 2
+    zones = _zones(track, maze, how, clean, nearest)
     positions, extent = (clean.positions, clean.extent) if clean else (None, 0.0)
     stays, flickers = stays_in(zone_of_frames(list(zones.values())), times[kept], how.shortest_visit, positions, extent)
     places, spans = [list(zones)[stay.zone] for stay in stays], times[kept][np.array(stays, int).reshape(-1, 3)[:, 1:]]
@@ -59,6 +60,9 @@ def visits_in(track: Track, maze: Maze, how: Tracking, times: FloatArray) -> Fou
     counts = {
         "Frames left out as missing or of low confidence": clean.unsure if clean else 0,
         "Frames left out as jumps of the tracker": clean.jumps if clean else 0,
+        f"Gaps of over {LONG_GAP:g} s in the track, in which a visit could be missed": int(
+            (np.diff(times[kept]) > LONG_GAP).sum()
+        ),
         "Entries left out as too brief, or as flicker at a zone's edge": flickers,
         f"Rewards left out because the animal was not at a reward site within {REWARD_SLACK:g} s": strays,
     }
@@ -76,13 +80,13 @@ def _among(name: str, known: tuple[str, ...], what: str) -> str:
     return name
 
 
-def _zones(track: Track, maze: Maze, how: Tracking, clean: Cleaned | None, kept: BoolArray) -> dict[str, BoolArray]:
+def _zones(track: Track, maze: Maze, how: Tracking, clean: Cleaned | None, nearest: IntArray) -> dict[str, BoolArray]:
     """For each place with a zone, the kept frames in it."""
     if how.zones and clean is None:
         raise InputError("the file has no positions, so drawn zones cannot be used. Use its zone columns.")
     zones = {place: inside(outline, clean.positions) for place, outline in how.zones.items() if clean}
     for flag, place in how.flags.items():
-        zones[place] = zones.get(place, False) | (track.flag(_among(flag, track.about.flags, "column"))[kept] > 0)
+        zones[place] = zones.get(place, False) | (track.flag(_among(flag, track.about.flags, "column"))[nearest] > 0)
     for place in zones:
         _among(place, tuple(maze.exits), "place in this maze called")
     if len(zones.keys() & set(maze.sites)) < 2:

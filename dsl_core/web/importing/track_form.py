@@ -83,7 +83,15 @@ def flag_fields(flags: list[str], maze: Maze, chosen: dict[str, str]) -> ui.View
         )
         for at, flag in enumerate(flags)
     ]
-    return [html.H3("Zones that the file has already"), html.Div(fields, className="fields")] if flags else None
+    return (
+        [
+            html.H3("Or use the file's own zones"),
+            ui.hint("These are its columns of 0 and 1. Say which mark a place."),
+            html.Div(fields, className="fields"),
+        ]
+        if flags
+        else None
+    )
 
 
 def drawing_tools() -> ui.View:

@@ -95,7 +95,7 @@ def review(number: float | None, values: Form) -> tuple[Any, ...]:
         return common.still_to_do(error), True, None, None, no_update
     record = found.record
     said = f"{counted(len(found.visits), 'visit')} make {counted(len(record.path), 'path')}, {record.reward.sum():,.0f} rewarded."
-    summary = [html.P(html.Strong(said)), ui.hint(" ".join(record.notes))]
+    summary = [html.P(html.Strong(said)), html.Div(ui.bullets(record.notes), className="hint")]
     if not found.stretches:
         return (
             [*summary, ui.hint("A path runs from one reward site to the next. Check the zones.")],

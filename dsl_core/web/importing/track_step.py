@@ -11,6 +11,7 @@ from dsl_core.figures.track import track_figure
 from dsl_core.records.guessing import guess_zoned_maze
 from dsl_core.records.mapping import Mapping, Tracking
 from dsl_core.records.naming import check_pattern, guess_pattern
+from dsl_core.records.tracking.cleaning import landmarks
 from dsl_core.records.tracking.extraction import Edits, identity
 from dsl_core.records.tracking.track import About
 from dsl_core.records.tracking.visits import followed
@@ -23,6 +24,7 @@ from dsl_core.workspace.uploads import Questions, Upload
 
 USUAL_STEP_SECONDS = 0.04  # for cleaning the plot's points, since it is drawn before the frame rate is known
 MOST_NAMED_BY_HAND = 200
+MOST_LANDMARKS = 60
 DRAWING_HELP = (
     "Pick a place, then drag over the plot. Give a zone to each reward site and each junction, wide enough that the "
     "animal cannot pass beside it. Check that left and right are as in your maze. The zones hold for every recording."
@@ -159,13 +161,17 @@ def plot(values: Form) -> Any:
             if (clean := followed(track, how, USUAL_STEP_SECONDS)) is None:
                 return no_update
             flagged = {
-                f"{place}: {flag}": clean.positions[np.asarray(track.flag(flag))[clean.kept] > 0]
+                f"{place}: {flag}": clean.positions[np.asarray(track.flag(flag))[clean.nearest] > 0]
                 for flag, place in how.flags.items()
                 if flag in track.about.flags
             }
-            return track_figure(clean.positions, how.zones, flagged, track.about.is_y_down, values["tool"])
+            sampled = (
+                track.point(each)[:: track.about.frames // 2000 + 1] for each in track.about.points[:MOST_LANDMARKS]
+            )
+            still = landmarks(sampled, how.least_confidence)
+            return track_figure(clean.positions, still, how.zones, flagged, track.about.is_y_down, values["tool"])
     except InputError:  # the review says what is wrong
-        return track_figure(np.zeros((0, 2)), {}, {}, False, values["tool"])
+        return track_figure(np.zeros((0, 2)), np.zeros((0, 2)), {}, {}, False, values["tool"])
 
 
 @callback(
