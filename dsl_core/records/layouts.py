@@ -23,13 +23,24 @@ class WhichMazeError(NeedsMappingError):
 
 def records_in(table: Table, maze: Maze | None, mapping: Mapping | None) -> list[Record]:
     """A table that the mapping does not describe is read as one of ours."""
-    if mapping is None or not is_for(mapping, table):
+    if mapping and is_for(mapping, table):
+        return _mapped(table, maze, mapping)
+    try:
         if not table.has_header:
             raise NeedsMappingError(
                 f"{table.file} has no header row. Say which column is which in a mapping, or name them: {', '.join(OURS)}."
             )
         _refuse_misnamed_subjects(table)
         return _read_layout(replace(table, problems=list(table.problems)), maze)
+    except NeedsMappingError as error:
+        if not (mapping and mapping.columns):
+            raise
+        needed = ", ".join(name for name, role in mapping.columns.items() if role in OURS)
+        made_for = f"{mapping.headerless} columns without a header" if mapping.headerless else f"the columns {needed}"
+        raise NeedsMappingError(f"{table.file} does not fit the mapping, which is for {made_for}.\n{error}") from None
+
+
+def _mapped(table: Table, maze: Maze | None, mapping: Mapping) -> list[Record]:
     ours, notes = translated(table, mapping)
     if mapping.reward_by_rule and "reward" not in table.columns.keys() - set(map(tidy, mapping.columns)):
         records = list(map(paid_by_rule, _read_layout(ours, maze)))

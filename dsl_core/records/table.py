@@ -41,7 +41,8 @@ class Table:
     per_second: dict[str, float] = field(default_factory=dict)  # for the columns of times that are not in seconds
 
     def complain(self, index: int, column: str, problem: str) -> None:
-        self.problems.append((self.rows[index], f"column '{self.headings.get(column, column)}': {problem}"))
+        line = f"column '{self.headings.get(column, column)}': {problem}"
+        self.problems.append((self.rows[index], " ".join(line.split())))
 
     def require(self, columns: Sequence[str], layout: str) -> None:
         if missing := [f"no column '{column}'" for column in columns if column not in self.columns]:
@@ -145,7 +146,8 @@ def table_in(grid: Grid, name: str, start: Start, unique: Collection[str]) -> Ta
     for at, each in enumerate(names):
         column = cells[at :: len(names)]
         if each or "".join(column).strip():
-            table.columns[each if each and each not in table.columns else f"{each or 'column'}_{at + 1}"] = column
+            number = at + 1 if start.has_header else len(table.columns) + 1
+            table.columns[each if each and each not in table.columns else f"{each or 'column'}_{number}"] = column
     return table
 
 

@@ -20,13 +20,14 @@ from dsl_core.records.tracking.track import MAX_FRAMES, Track, track_of
 TRACK_WORDS = frozenset(
     ("x", "y", "likelihood", "coords", "frame", "trial_time", "recording_time", "x_center", "y_center")
 )
+COORDINATES = {"x", "y", "z", "likelihood"}
 LEVELS = ("individuals", "bodyparts", "coords")
 
 
 def tracks_in_text(grid: Grid, name: str, progress: Progress) -> list[Track] | None:
     """None if the text is not a tracking file."""
-    levels = {tidy(next(filter(None, row), "")): at for at, row in enumerate(grid.head[:20])}
-    if "bodyparts" in levels and "coords" in levels:
+    levels = {level: at for at, row in enumerate(grid.head[:20]) for level in LEVELS if level in map(tidy, row)}
+    if "bodyparts" in levels and levels.get("coords", -1) > levels["bodyparts"]:
         return _deeplabcut(grid, name, levels, progress)
     header = find_header(grid)
     return header and read_samples(grid, name, header, progress)
@@ -44,7 +45,8 @@ def _deeplabcut(grid: Grid, name: str, levels: dict[str, int], progress: Progres
     if len({len(row) for row in rows}) > 1:
         raise InputError(f"{grid.file}, row {levels['coords'] + 1}: the header's rows differ in length.")
     names = [[cell.strip() for cell in column] for column in zip(*rows, strict=True)]
-    index, *wanted = (at for at, column in enumerate(names) if column[2])
+    index = [tidy(cell) for cell in coords].index("coords")
+    wanted = [at for at, cell in enumerate(coords) if tidy(cell) in COORDINATES]
     headings = [" ".join(column).strip() for column in names]
     columns, _ = read_columns(grid, levels["coords"] + 1, headings, [index, *wanted], (), progress)
     return _poses(grid.file, name, "DeepLabCut", columns[index], ((names[at], columns[at]) for at in wanted))
@@ -60,6 +62,8 @@ def _poses(
     for (individual, point, coordinate), values in columns:
         found.setdefault(individual, {}).setdefault(point, {})[tidy(coordinate)] = values
     animals = {each: points for each, points in found.items() if each != "single" or len(found) == 1}
+    if any(len({frozenset(parts) for parts in points.values()}) > 1 for points in animals.values()):
+        raise InputError(f"{file}: its points do not all have the same columns (x, y and likelihood).")
     if not animals:
         raise InputError(f"{file} holds no tracked points.")
     about = {"file": file, "name": name, "source": source, "unit": "frames", "is_y_down": True}
@@ -76,6 +80,6 @@ def _poses(
 
 
 def _stacked(file: str, point: str, parts: dict[str, NDArray[Any]]) -> NDArray[Any]:
-    if not {"x", "y"} <= parts.keys() <= {"x", "y", "z", "likelihood"}:
+    if not {"x", "y"} <= parts.keys() <= COORDINATES:
         raise InputError(f"{file}: the point '{point[:40]}' should have the columns x, y and likelihood.")
     return np.column_stack([parts["x"], parts["y"], parts.get("likelihood", np.ones_like(parts["x"]))])

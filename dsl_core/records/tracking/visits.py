@@ -60,9 +60,7 @@ def visits_in(track: Track, maze: Maze, how: Tracking, times: FloatArray) -> Fou
     counts = {
         "Frames left out as missing or of low confidence": clean.unsure if clean else 0,
         "Frames left out as jumps of the tracker": clean.jumps if clean else 0,
-        f"Gaps of over {LONG_GAP:g} s in the track, in which a visit could be missed": int(
-            (np.diff(times[kept]) > LONG_GAP).sum()
-        ),
+        f"Gaps of over {LONG_GAP:g} s in the track, in which a visit could be missed": len(gaps),
         "Entries left out as too brief, or as flicker at a zone's edge": flickers,
         f"Rewards left out because the animal was not at a reward site within {REWARD_SLACK:g} s": strays,
     }

@@ -1,0 +1,144 @@
+import json
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from dsl_core import api
+from dsl_core.records.files import read_content
+from dsl_core.workspace.store import Store
+from tests.browser.steps import download, upload
+from tests.records import samples
+from tests.records.test_lab_files import CLEAN, LOG, THEIRS
+
+SCREEN_POINTS = """corners => {
+  const plot = document.querySelector("#track-plot .js-plotly-plot"), box = plot.getBoundingClientRect();
+  const { xaxis, yaxis } = plot._fullLayout;
+  return corners.map(([x, y]) => [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)]);
+}"""
+
+
+def pick(page, label, option):
+    page.locator(".field:visible", has=page.get_by_text(label, exact=True)).locator("button").first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def draw(page, place, *corners):
+    page.locator("#track-place").get_by_text(place, exact=True).click()
+    page.locator("#track-plot").scroll_into_view_if_needed()
+    first, *others = page.evaluate(SCREEN_POINTS, corners)
+    page.mouse.move(*first)
+    page.mouse.down()
+    for corner in others:
+        page.mouse.move(*corner, steps=4)
+    page.mouse.up()
+    expect(page.locator("#track-plot .annotation-text").get_by_text(place, exact=True)).to_be_visible()
+
+
+def stored(page, server):
+    page.wait_for_url("**/dataset/*")
+    return Store(server.folder).datasets.records(page.url.rpartition("/")[2])
+
+
+def test_a_labs_own_table_is_mapped_saved_and_reused(page, server):
+    page.goto("/")
+    upload(page, ("ada.csv", samples.lines(THEIRS).encode()))
+    pick(page, "Maze", "W-track with alternation")
+    expect(page.locator("#import-preview")).to_contain_text("Say what the label 'w1' means")
+    for label, place in (("“w1” (2 rows)", "left"), ("“w2” (4 rows)", "centre"), ("“w3” (2 rows)", "right")):
+        pick(page, label, place)
+    expect(page.locator("#import-preview")).to_contain_text("100% of ada's rewards")
+    pick(page, "Times are in", "Seconds")
+    expect(page.locator("#import-preview")).to_contain_text("If these are milliseconds")
+    pick(page, "Times are in", "Milliseconds")
+    saved = download(page, page.locator("#import-save"))
+    page.locator("#import-read").click()
+    assert samples.facts(*stored(page, server)) == CLEAN
+    upload(page, ("bo.csv", samples.lines(THEIRS).encode()), ("mapping.json", saved))
+    expect(page.locator("h1")).to_have_text("ada, bo")
+    upload(page, ("cy.csv", samples.lines(THEIRS).encode()))
+    page.locator("#import-saved").click()
+    page.get_by_role("option").first.click()
+    expect(page.locator("#import-preview")).to_contain_text("100% of cy's rewards")
+
+
+def test_a_clean_visit_log_is_asked_only_for_its_maze(page, server):
+    page.goto("/")
+    upload(page, ("ada.csv", samples.lines(LOG).encode()), ("bo.csv", samples.lines(row[:3] for row in LOG).encode()))
+    expect(page.locator("h1")).to_have_text("Which maze is this?")
+    page.locator("#import-read").click()
+    assert [each.seconds.max() for each in stored(page, server)] == [11.25, 1]
+
+
+def test_zones_are_drawn_once_for_all_sessions_and_a_path_is_corrected(page, server):
+    truths, rng = [samples.simulated(12, seed) for seed in (0, 1)], np.random.default_rng(0)
+    tracks = [samples.deeplabcut_csv({"ada": samples.spoiled(samples.positions_of(each), rng)}) for each in truths]
+    page.goto("/")
+    upload(page, *((f"ada_day{day}DLC_resnet50.csv", track) for day, track in enumerate(tracks, 1)))
+    expect(page.locator("#review-summary")).to_contain_text("frame rate")
+    page.get_by_label("Frames per second").fill("25")
+    expect(page.locator("#review-summary")).to_contain_text("need a zone")
+    for place in ("LF", "B", "RF"):
+        draw(page, place, *samples.ZONES[place][::2])
+    page.locator("#track-tool").get_by_text("Freehand").click()
+    page.wait_for_function("document.querySelector('#track-plot .js-plotly-plot').layout.dragmode == 'drawclosedpath'")
+    draw(page, "A", *samples.ZONES["A"])
+    expect(page.locator("#review-paths tbody tr").first).to_contain_text(" → ".join(samples.routes(truths[0])[0]))
+    wanted = samples.routes(truths[0]) + samples.routes(truths[1])
+    wanted[0] = next(path.route for path in samples.T_MAZE.paths if path.route != wanted[0] and (path.route[0], path.route[-1]) == (wanted[0][0], wanted[0][-1]))
+    page.wait_for_timeout(500)
+    page.get_by_label("It really went").fill(" ".join(wanted[0]).lower())
+    page.locator("#review-correct").click()
+    expect(page.locator("#review-summary")).to_contain_text("Corrections made by hand: 1")
+    assert list(json.loads(download(page, page.locator("#track-save")))["tracking"]["zones"]) == ["LF", "B", "RF", "A"]
+    page.locator("#track-read").click()
+    (record,) = stored(page, server)
+    assert (record.subject, record.sessions, samples.routes(record)) == ("ada", ("day1", "day2"), wanted)
+
+
+def test_a_large_file_is_read_as_a_job(page, tmp_path):
+    points = np.tile(samples.spoiled(samples.positions_of(samples.simulated(12)), np.random.default_rng(0)), (10, 1))
+    header, *rows = samples.plain_csv(points).decode().splitlines()
+    (tmp_path / "long.csv").write_text("\n".join([f"{header},remark", *(f"{row},{'a' * (21_000_000 // len(rows))}" for row in rows)]))
+    page.goto("/")
+    upload(page, tmp_path / "long.csv")
+    expect(page.locator("h1")).to_have_text("From a track to visits", timeout=120_000)
+    page.goto("/jobs")
+    expect(page.locator("main")).to_contain_text("Reading of large files")
+
+
+@pytest.mark.real_data
+def test_the_headerless_w_track_file_gives_the_clean_files_record(page, server, shared):
+    page.goto("/")
+    upload(page, shared / "data/alternation/wtrack-original.txt")
+    expect(page.locator("#import-preview")).to_contain_text("15 sessions")
+    page.locator("#import-read").click()
+    clean = api.read(shared / "data/alternation/wtrack.csv", maze="w-track")
+    assert samples.facts(*stored(page, server)) == samples.facts(*clean)
+
+
+@pytest.mark.real_data
+def test_a_real_deeplabcut_file_becomes_a_visit_log(page, server, shared):
+    page.goto("/")
+    upload(page, shared / "data/tracking/deeplabcut-plus-maze.csv")
+    pick(page, "Maze", "Plus maze with a goal in the east")
+    page.get_by_label("Frames per second").fill("25")
+    expect(page.locator("#review-summary")).to_contain_text("need a zone (north")
+    for place, left, right in (("west", 230, 545), ("centre", 560, 630), ("east", 660, 970)):
+        draw(page, place, (left, 420), (right, 520))
+    page.locator("#track-read").click()
+    assert [route[-1] for route in samples.routes(*stored(page, server))] == ["west", "east", "west"]
+
+
+@pytest.mark.real_data
+def test_a_real_ethovision_file_becomes_a_visit_log(page, shared):
+    page.goto("/")
+    upload(page, shared / "data/tracking/ethovision-arena.xlsx")
+    pick(page, "Maze", "Y-maze with spontaneous alternation")
+    expect(page.locator("#review-summary")).to_contain_text("need a zone (A")
+    for zone, place in (("floor", "A"), ("food zone", "B"), ("approaching food zone", "centre")):
+        pick(page, f"In zone({zone} / center-point)", place)
+    expect(page.locator("#review-paths")).to_contain_text("A → centre → B")
+    log = download(page, page.locator("#review-log"))
+    assert log.splitlines()[1:3] == [b"ethovision-arena,1,centre,0,0.0", b"x"]
+    assert read_content("log.csv", log, maze=api.load_maze("y-maze"))
