@@ -9,7 +9,9 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from dsl_core.arrays import FloatArray, IntArray
 from dsl_core.mazes.maze import Maze
 from dsl_core.records.cells import labels_in, rewards_in
 from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record, SessionName
@@ -29,6 +31,16 @@ class Visit(NamedTuple):
     row: int  # index into the table
 
 
+class Log(NamedTuple):
+    places: NDArray[np.object_]
+    rewards: FloatArray
+    times: FloatArray
+
+    def visits(self, rows: IntArray) -> list[Visit]:
+        """Made a session at a time: a million at once would keep the garbage collector busy."""
+        return list(map(Visit, *(column[rows].tolist() for column in self), rows.tolist()))
+
+
 class Way(NamedTuple):
     path: int
     turns: tuple[int, ...]  # where along the logged places each leg begins, and where the last one ends
@@ -36,12 +48,9 @@ class Way(NamedTuple):
 
 def read_visit_log(table: Table, maze: Maze) -> list[Record]:
     refuse_misnamed_times(table, {"time_s"}, "a column named time_s")
-    names = list(maze.exits)
-    places = [names[each] for each in labels_in(table, "place", names)]
-    times = seconds_in(table, "time_s")
-    columns = (places, rewards_in(table), times.tolist())
-    visits = list(map(Visit, *columns, range(len(places))))
-    records = [_Cutter(table, maze, animal, visits).record() for animal in animals_in(table, COLUMNS, times)]
+    places = np.array(list(maze.exits), object)[labels_in(table, "place", list(maze.exits))]
+    log = Log(places, np.array(rewards_in(table)), seconds_in(table, "time_s"))
+    records = [_Cutter(table, maze, animal, log).record() for animal in animals_in(table, COLUMNS, log.times)]
     table.stop_if_faulty()
     return records
 
@@ -84,18 +93,17 @@ def record_of_rows(
 class _Cutter:
     """Cuts one animal's visits into paths."""
 
-    def __init__(self, table: Table, maze: Maze, animal: Animal, visits: list[Visit]) -> None:
+    def __init__(self, table: Table, maze: Maze, animal: Animal, log: Log) -> None:
         self.table, self.maze, self.animal, self.ways = table, maze, animal, ways_in(maze)
-        self.visits = [visits[row] for row in animal.rows.tolist()]
-        self.sites = set(maze.sites)
-        self.is_timed = any(not math.isnan(visit.time) for visit in self.visits)
+        self.log, self.sites = log, set(maze.sites)
+        self.is_timed = not np.isnan(log.times[animal.rows]).all()
         self.counts: Counter[str] = Counter()
 
     def record(self) -> Record:
         rows: list[tuple[float, ...]] = []
         sessions, bounds, openings, empty = [], [0], [], []
         for name, (first, end) in zip(self.animal.sessions, pairwise(self.animal.bounds), strict=True):
-            visits = self._distinct(self.visits[first:end])
+            visits = self._distinct(self.log.visits(self.animal.rows[first:end]))
             stops = [index for index, visit in enumerate(visits) if visit.place in self.sites]
             if len(stops) < 2:
                 empty.append(str(name))

@@ -20,7 +20,7 @@ SCREEN_POINTS = """corners => {
 
 def pick(page, label, option):
     page.locator(".field:visible", has=page.get_by_text(label, exact=True)).locator("button").first.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    page.locator(".dash-dropdown-option").get_by_text(option, exact=True).click()
 
 
 def draw(page, place, *corners):
@@ -85,7 +85,11 @@ def test_zones_are_drawn_once_for_all_sessions_and_a_path_is_corrected(page, ser
     draw(page, "A", *samples.ZONES["A"])
     expect(page.locator("#review-paths tbody tr").first).to_contain_text(" → ".join(samples.routes(truths[0])[0]))
     wanted = samples.routes(truths[0]) + samples.routes(truths[1])
-    wanted[0] = next(path.route for path in samples.T_MAZE.paths if path.route != wanted[0] and (path.route[0], path.route[-1]) == (wanted[0][0], wanted[0][-1]))
+    wanted[0] = next(
+        path.route
+        for path in samples.T_MAZE.paths
+        if path.route != wanted[0] and (path.route[0], path.route[-1]) == (wanted[0][0], wanted[0][-1])
+    )
     page.wait_for_timeout(500)
     page.get_by_label("It really went").fill(" ".join(wanted[0]).lower())
     page.locator("#review-correct").click()
@@ -99,7 +103,9 @@ def test_zones_are_drawn_once_for_all_sessions_and_a_path_is_corrected(page, ser
 def test_a_large_file_is_read_as_a_job(page, tmp_path):
     points = np.tile(samples.spoiled(samples.positions_of(samples.simulated(12)), np.random.default_rng(0)), (10, 1))
     header, *rows = samples.plain_csv(points).decode().splitlines()
-    (tmp_path / "long.csv").write_text("\n".join([f"{header},remark", *(f"{row},{'a' * (21_000_000 // len(rows))}" for row in rows)]))
+    (tmp_path / "long.csv").write_text(
+        "\n".join([f"{header},remark", *(f"{row},{'a' * (21_000_000 // len(rows))}" for row in rows)])
+    )
     page.goto("/")
     upload(page, tmp_path / "long.csv")
     expect(page.locator("h1")).to_have_text("From a track to visits", timeout=120_000)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -69,8 +68,12 @@ def _believable(positions: FloatArray, frames: IntArray, reach: float, speed: fl
     if not len(frames):
         return found
     bounds = [0, *(np.flatnonzero(_steps(positions) > reach) + 1).tolist(), len(frames)]
-    heads, tails = (np.column_stack([positions[at], frames[at]]).tolist() for at in (bounds[:-1], np.array(bounds[1:]) - 1))
-    best: list[tuple[float, int]] = []  # the score of the best chain that ends with each stretch, and its stretch before
+    heads, tails = (
+        np.column_stack([positions[at], frames[at]]).tolist() for at in (bounds[:-1], np.array(bounds[1:]) - 1)
+    )
+    best: list[
+        tuple[float, int]
+    ] = []  # the score of the best chain that ends with each stretch, and its stretch before
     for at, (x, y, frame) in enumerate(heads):
         chains = [(0.0, -1)] * (at <= MOST_SKIPPED)
         for before in range(max(at - MOST_SKIPPED - 1, 0), at):

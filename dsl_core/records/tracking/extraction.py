@@ -48,6 +48,7 @@ class Extraction(NamedTuple):
     stretches: list[list[Visit]]  # for each path, its visits
     times: FloatArray  # of the frames that were kept
     positions: FloatArray | None
+    gaps: FloatArray  # when each long gap in the track began
 
     def checked(self) -> Record:
         """The record, if it can be fitted."""
@@ -101,7 +102,9 @@ def places_in(text: str, maze: Maze) -> tuple[str, ...]:
 
 def _extracted(track: Track, maze: Maze, mapping: Mapping, how: Tracking, edits: Edits) -> Extraction:
     subject, session = identity(track.about, mapping.file_name, edits)
-    visits, counts, times, positions = visits_in(track, maze, how, seconds_of(track, mapping.time_unit, how.frame_rate))
+    visits, counts, times, positions, gaps = visits_in(
+        track, maze, how, seconds_of(track, mapping.time_unit, how.frame_rate)
+    )
     visits, applied = _corrected(visits, edits.corrections, maze)
     stops = [at for at, visit in enumerate(visits) if visit.place in maze.sites]
     stretches, ways = [visits[start : stop + 1] for start, stop in pairwise(stops)], ways_in(maze)
@@ -129,7 +132,7 @@ def _extracted(track: Track, maze: Maze, mapping: Mapping, how: Tracking, edits:
     ]
     opening = int(visits[stops[0]].reward) if stops else 0
     record = replace(record, reward=reward, notes=tuple(notes), opening_rewards=(opening,))
-    return Extraction(track.about.title, record, visits, stretches, times, positions)
+    return Extraction(track.about.title, record, visits, stretches, times, positions, gaps)
 
 
 def _corrected(

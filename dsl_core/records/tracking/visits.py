@@ -15,7 +15,7 @@ from dsl_core.records.visit_log import Visit
 from dsl_core.records.vocabulary import PER_SECOND, Unit
 
 SHORTEST_STEP, LONGEST_STEP = 0.0004, 2.0  # seconds between samples; beyond them the unit must be another
-LONG_GAP = 2.0  # seconds
+LONG_GAP = 0.3  # seconds
 REWARD_SLACK = 2.0  # seconds that a reward may come before a visit or after it
 
 
@@ -24,6 +24,7 @@ class Found(NamedTuple):
     counts: dict[str, int]  # of what was set aside
     times: FloatArray  # of the frames that were kept
     positions: FloatArray | None
+    gaps: FloatArray  # when each long gap in the track began
 
 
 def seconds_of(track: Track, unit: Unit | None, frame_rate: float | None) -> FloatArray:
@@ -50,26 +51,25 @@ def followed(track: Track, how: Tracking, step_seconds: float) -> Cleaned | None
 
 
 def visits_in(track: Track, maze: Maze, how: Tracking, times: FloatArray) -> Found:
-    clean = followed(track, how, float(np.median(np.diff(times))))
+    step = float(np.median(np.diff(times)))
+    clean = followed(track, how, step)
     kept, nearest = (clean.frames, clean.nearest) if clean else (np.arange(len(times)),) * 2
     zones = _zones(track, maze, how, clean, nearest)
     positions, extent = (clean.positions, clean.extent) if clean else (None, 0.0)
     stays, flickers = stays_in(zone_of_frames(list(zones.values())), times[kept], how.shortest_visit, positions, extent)
     places, spans = [list(zones)[stay.zone] for stay in stays], times[kept][np.array(stays, int).reshape(-1, 3)[:, 1:]]
     rewards, strays = _rewards(track, how, times, spans, np.array([place in maze.sites for place in places], bool))
+    seen = times[np.unique(nearest)]
+    gaps = seen[:-1][np.diff(seen) > max(LONG_GAP, 2.5 * step)]
     counts = {
         "Frames left out as missing or of low confidence": clean.unsure if clean else 0,
         "Frames left out as jumps of the tracker": clean.jumps if clean else 0,
-        f"Gaps of over {LONG_GAP:g} s in the track, in which a visit could be missed": len(gaps),
+        "Gaps in the track that are long enough to hide a visit": len(gaps),
         "Entries left out as too brief, or as flicker at a zone's edge": flickers,
         f"Rewards left out because the animal was not at a reward site within {REWARD_SLACK:g} s": strays,
     }
-    return Found(
-        list(map(Visit, places, rewards.tolist(), spans[:, 0].tolist(), range(len(places)))),
-        counts,
-        times[kept],
-        positions,
-    )
+    visits = list(map(Visit, places, rewards.tolist(), spans[:, 0].tolist(), range(len(places))))
+    return Found(visits, counts, times[kept], positions, gaps)
 
 
 def _among(name: str, known: tuple[str, ...], what: str) -> str:

@@ -62,11 +62,14 @@ def _paths(found: Extraction, current: int) -> ui.View:
             _route(stretch, " → ")[:200],
             ui.badge("other", "caution") if record.path[row] < 0 else names[row],
             "yes" if record.reward[row] else "no",
+            ui.badge("gap", "caution")
+            if ((found.gaps >= stretch[0].time) & (found.gaps < stretch[-1].time)).any()
+            else "",
         )
         for row, stretch in enumerate(found.stretches[first : first + ROWS_SHOWN], start=first)
     ]
     more = ui.hint(f"Paths {first + 1:,} to {first + len(rows):,}. Look at another path number to see the others.")
-    table = ui.table(["Path", "From (s)", "Route", "Kind", "Rewarded"], rows, current - first)
+    table = ui.table(["Path", "From (s)", "Route", "Kind", "Rewarded", "Track"], rows, current - first)
     return [table, more if len(rows) < len(names) else None]
 
 
