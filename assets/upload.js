@@ -5,15 +5,18 @@
     made.append(...children);
     return made;
   };
+  const MOST_FILES = 900; // the server takes up to 1,000 parts in a form
   const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
 
-  function send(zone, files) {
+  function send(zone, files, hasFolder = false) {
     if (!files.length) return;
     const status = zone.nextElementSibling;
     const refuse = (lines) => {
       const list = element("ul", {}, ...lines.map((line) => element("li", {}, line)));
       status.replaceChildren(element("div", { className: "notice bad" }, element("strong", {}, "Nothing was added"), list));
     };
+    if (hasFolder) return refuse(["A folder cannot be sent. Drop the files in it, or a zip of it."]);
+    if (files.length > MOST_FILES) return refuse([`Add at most ${MOST_FILES} files at a time, or put them in a zip.`]);
     const form = new FormData();
     let total = 0;
     for (const file of files) {
@@ -56,7 +59,8 @@
       zone.classList.toggle("over", name === "dragover");
       if (name === "drop") {
         zone.scrollIntoView({ block: "center" });
-        send(zone, [...event.dataTransfer.files]);
+        const hasFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+        send(zone, [...event.dataTransfer.files], hasFolder);
       }
     });
   }

@@ -28,7 +28,7 @@ def translated(table: Table, mapping: Mapping) -> tuple[Table, Notes]:
     roles = {tidy(name): role for name, role in mapping.columns.items()}
     ours = _renamed(table, mapping)
     notes: Notes = {None: _from_name(ours, mapping)}
-    unused = [name for name in table.columns if roles.get(name) == "unused"]
+    unused = [name for name in table.columns if roles.get(name, "trait" if table.has_header else "unused") == "unused"]
     notes[None] += [f"Columns not used: {', '.join(unused)[:300]}."] * bool(unused)
     if not table.has_header and table.rows[0] > 1:
         notes[None].append(f"The rows above row {table.rows[0]} were taken for a title.")

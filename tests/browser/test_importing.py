@@ -81,7 +81,7 @@ def test_zones_are_drawn_once_for_all_sessions_and_a_path_is_corrected(page, ser
     for place in ("LF", "B", "RF"):
         draw(page, place, *samples.ZONES[place][::2])
     page.locator("#track-tool").get_by_text("Freehand").click()
-    page.wait_for_function("document.querySelector('#track-plot .js-plotly-plot').layout.dragmode == 'drawclosedpath'")
+    page.wait_for_function("() => document.querySelector('#track-plot .js-plotly-plot').layout.dragmode == 'drawclosedpath'")
     draw(page, "A", *samples.ZONES["A"])
     expect(page.locator("#review-paths tbody tr").first).to_contain_text(" → ".join(samples.routes(truths[0])[0]))
     wanted = samples.routes(truths[0]) + samples.routes(truths[1])
@@ -146,5 +146,5 @@ def test_a_real_ethovision_file_becomes_a_visit_log(page, shared):
         pick(page, f"In zone({zone} / center-point)", place)
     expect(page.locator("#review-paths")).to_contain_text("A → centre → B")
     log = download(page, page.locator("#review-log"))
-    assert log.splitlines()[1:3] == [b"ethovision-arena,1,centre,0,0.0", b"x"]
+    assert log.splitlines()[1:3] == [b"ethovision-arena,1,centre,0,0.066", b"ethovision-arena,1,A,0,1.067"]
     assert read_content("log.csv", log, maze=api.load_maze("y-maze"))
