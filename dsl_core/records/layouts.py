@@ -1,6 +1,8 @@
 """A table's animals, by whichever layout its columns show."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from dsl_core.mazes.catalogue import BUILT_IN, builtin_maze
 from dsl_core.mazes.labyrinth import is_labyrinth
@@ -56,10 +58,23 @@ def _refuse_misnamed_subjects(table: Table) -> None:
     if "subject" not in table.columns:
         for column, cells in table.columns.items():
             is_a_name = column in WORDS["subject"] or column.startswith(("subj", "anim", "rat_", "ratid", "mouse"))
-            if is_a_name and 1 < len(set(cells)) < len(cells):
+            if (
+                column not in OURS
+                and 1 < len(set(cells)) < len(cells)
+                and (is_a_name or _restarts_sessions(table, cells))
+            ):
                 raise NeedsMappingError(
                     f"{table.file}: the column '{column}' may name several animals. Call it subject, or say so in a mapping."
                 )
+
+
+def _restarts_sessions(table: Table, cells: Sequence[str]) -> bool:
+    """Whether each of the column's values fills one block of rows, while the sessions come round again."""
+
+    def is_in_blocks(values: Sequence[str]) -> bool:
+        return sum(1 for _ in groupby(values)) == len(set(values))
+
+    return is_in_blocks(cells) and not is_in_blocks(table.columns.get("session", ()))
 
 
 def _checked(record: Record) -> Record:

@@ -113,7 +113,7 @@ def _is_sorted_by_place(table: Table, rows: IntArray) -> bool:
 
 def _skipped(trials: list[FloatArray]) -> list[str]:
     count = sum(int((steps[steps > 1] - 1).sum()) for steps in map(np.diff, trials))
-    return [f"Trial numbers that the file skips: {count:,}. The other trials were read as logged."] * bool(count)
+    return [f"Trials missing from the numbering: {count:,}."] * bool(count)
 
 
 def _traits(table: Table, rows: list[int], others: list[str]) -> tuple[dict[str, str], list[str]]:

@@ -13,6 +13,7 @@ LONGEST_CELL = 200
 
 
 class Column(Value):
+    heading: str  # as the file writes it
     cells: tuple[str, ...]  # in the first rows of the first file
     labels: dict[str, int] | None  # how often each occurs in all the files; None if there are too many to list
 
@@ -28,7 +29,8 @@ class Survey(Value):
 
     def table(self) -> Table:
         columns: dict[str, Sequence[str]] = {name: column.cells for name, column in self.columns.items()}
-        return Table(self.file, columns, list(self.rows), self.names[0], self.has_header)
+        headings = {name: column.heading for name, column in self.columns.items()}
+        return Table(self.file, columns, list(self.rows), self.names[0], self.has_header, headings=headings)
 
 
 def is_data(rows: list[Row]) -> bool:
@@ -49,7 +51,9 @@ def surveyed(table: Table, needs_only_maze: bool, so_far: Survey | None) -> Surv
     if so_far is None:
         kept = SAMPLE_CELLS // len(table.columns)
         columns = {
-            name: Column(cells=tuple(cell[:LONGEST_CELL] for cell in cells[:kept]), labels={})
+            name: Column(
+                heading=table.headings[name], cells=tuple(cell[:LONGEST_CELL] for cell in cells[:kept]), labels={}
+            )
             for name, cells in table.columns.items()
         }
         so_far = Survey(
@@ -67,4 +71,4 @@ def _with_labels(column: Column, cells: Sequence[str]) -> Column:
     for cell, count in found.most_common(4 * MOST_LABELS):
         labels[label_of(cell[:LONGEST_CELL])] += count
     is_listed = column.labels is not None and len(labels) <= MOST_LABELS
-    return Column(cells=column.cells, labels=dict(labels) if is_listed else None)
+    return Column(heading=column.heading, cells=column.cells, labels=dict(labels) if is_listed else None)

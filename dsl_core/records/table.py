@@ -37,7 +37,7 @@ class Table:
     has_header: bool = True
     problems: list[tuple[int, str]] = field(default_factory=list)
     needs_mapping: bool = False  # whether a mapping could cure one of the problems
-    headings: dict[str, str] = field(default_factory=dict)  # what the file calls the columns that were renamed
+    headings: dict[str, str] = field(default_factory=dict)  # what the file calls each column
     per_second: dict[str, float] = field(default_factory=dict)  # for the columns of times that are not in seconds
 
     def complain(self, index: int, column: str, problem: str) -> None:
@@ -147,7 +147,9 @@ def table_in(grid: Grid, name: str, start: Start, unique: Collection[str]) -> Ta
         column = cells[at :: len(names)]
         if each or "".join(column).strip():
             number = at + 1 if start.has_header else len(table.columns) + 1
-            table.columns[each if each and each not in table.columns else f"{each or 'column'}_{number}"] = column
+            key = each if each and each not in table.columns else f"{each or 'column'}_{number}"
+            table.columns[key] = column
+            table.headings[key] = " ".join(header[at].split())[:100] if each else f"Column {number}"
     return table
 
 

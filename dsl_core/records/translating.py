@@ -28,7 +28,11 @@ def translated(table: Table, mapping: Mapping) -> tuple[Table, Notes]:
     roles = {tidy(name): role for name, role in mapping.columns.items()}
     ours = _renamed(table, mapping)
     notes: Notes = {None: _from_name(ours, mapping)}
-    unused = [name for name in table.columns if roles.get(name, "trait" if table.has_header else "unused") == "unused"]
+    unused = [
+        table.headings[name]
+        for name in table.columns
+        if roles.get(name, "trait" if table.has_header else "unused") == "unused"
+    ]
     notes[None] += [f"Columns not used: {', '.join(unused)[:300]}."] * bool(unused)
     if not table.has_header and table.rows[0] > 1:
         notes[None].append(f"The rows above row {table.rows[0]} were taken for a title.")
@@ -52,14 +56,11 @@ def _renamed(table: Table, mapping: Mapping) -> Table:
         or (roles.get(name) == "trait" and name not in (*OURS, *TRIAL_COLUMNS))
     }
     columns |= {role: table.columns[name] for role, name in headings.items()}
-    # A column whose name states its unit keeps that unit; one of our own names may have been given in error.
-    units = {
-        role: (name not in TIMES and unit_in(name)) or mapping.time_unit or "s"
-        for role, name in headings.items()
-        if role in TIMES
-    }
-    per_second = {role: PER_SECOND[unit] for role, unit in units.items()}
-    return replace(table, columns=columns, problems=list(table.problems), headings=headings, per_second=per_second)
+    stated = {role: unit_in(name) for role, name in headings.items() if role in TIMES}
+    are_mixed = len(set(stated.values())) > 1  # then one unit cannot serve, and those that name their own keep it
+    per_second = {role: PER_SECOND[(are_mixed and unit) or mapping.time_unit or "s"] for role, unit in stated.items()}
+    shown = table.headings | {role: table.headings[name] for role, name in headings.items()}
+    return replace(table, columns=columns, problems=list(table.problems), headings=shown, per_second=per_second)
 
 
 def _from_name(table: Table, mapping: Mapping) -> list[str]:

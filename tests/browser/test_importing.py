@@ -81,7 +81,9 @@ def test_zones_are_drawn_once_for_all_sessions_and_a_path_is_corrected(page, ser
     for place in ("LF", "B", "RF"):
         draw(page, place, *samples.ZONES[place][::2])
     page.locator("#track-tool").get_by_text("Freehand").click()
-    page.wait_for_function("() => document.querySelector('#track-plot .js-plotly-plot').layout.dragmode == 'drawclosedpath'")
+    page.wait_for_function(
+        "() => document.querySelector('#track-plot .js-plotly-plot').layout.dragmode == 'drawclosedpath'"
+    )
     draw(page, "A", *samples.ZONES["A"])
     expect(page.locator("#review-paths tbody tr").first).to_contain_text(" → ".join(samples.routes(truths[0])[0]))
     wanted = samples.routes(truths[0]) + samples.routes(truths[1])

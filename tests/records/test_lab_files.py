@@ -81,6 +81,13 @@ def test_a_table_without_a_header_keeps_its_first_row(separator):
     assert "The rows above row 2 were taken for a title." in record.notes
 
 
+def test_columns_in_two_units_each_keep_their_own():
+    columns = {"session": "session", "start": "start", "path": "path", "Total": "duration_s", "First (ms)": "leg1_s"}
+    content = b"session,start,path,reward,Total,First (ms)\n1,LF,good,1,5,1500\n"
+    (record,) = read_content("r.csv", content, mapping=Mapping(columns=columns, time_unit="s"))
+    assert record.seconds.tolist() == [[1.5, 3.5]]
+
+
 def test_omitted_trials_are_left_out_and_counted():
     record = one([*THEIRS[:3], ("Day 1", "None", "", ""), *THEIRS[3:]], MAPPING)
     assert facts(record) == CLEAN
@@ -102,7 +109,8 @@ def test_mixed_up_labels_are_pointed_out():
     ("read", "message"),
     [
         (lambda: changed(time_unit=None), "which unit"),
-        (lambda: one(THEIRS, changed(time_unit="s")), "column 'clock'.*milliseconds"),
+        (lambda: one([("tag", *LOG[0]), *((tag, *row) for tag in "ab" for row in VISITS)]), "'tag' may name several"),
+        (lambda: one(THEIRS, changed(time_unit="s")), "column 'Clock'.*milliseconds"),
         (lambda: one([THEIRS[0], *((*row[:3], row[3] / 1000) for row in THEIRS[1:])], MAPPING), "no animal can"),
         (lambda: one([THEIRS[0], *((*row[:3], f'"{row[3]:,}"') for row in THEIRS[1:])], MAPPING), "thousands"),
         (lambda: one([(*LOG[0][:3], "arrival_ms"), *VISITS]), "'arrival_ms' looks like times"),

@@ -43,7 +43,9 @@ def test_format_1_can_be_fitted_again(first):
     again = first.rerun("rats")
     while claim := first.queue.claim():
         carry_out(first, claim)
-    assert first.result(again, 0).lead.log_likelihood == pytest.approx(first.result("rats", 0).lead.log_likelihood, abs=0.1)
+    assert first.result(again, 0).lead.log_likelihood == pytest.approx(
+        first.result("rats", 0).lead.log_likelihood, abs=0.1
+    )
 
 
 def test_a_format_1_project_imports(first):

@@ -47,7 +47,8 @@ def first_mapping(survey: Survey, given: Mapping | None) -> Mapping:
         return given.model_copy(update={"columns": {name: said.get(name, rest) for name in survey.columns}})
     roles = guessing.guess_roles(survey)
     pattern = "{subject}" if "session" in roles.values() else guess_pattern(survey.names)
-    return Mapping(columns=roles, time_unit=guessing.guess_unit(survey, roles), file_name=pattern)
+    # A guess may lack the unit, which a checked mapping may not.
+    return Mapping.model_construct(columns=roles, time_unit=guessing.guess_unit(survey, roles), file_name=pattern)
 
 
 def is_plain(survey: Survey, mapping: Mapping) -> bool:
@@ -56,14 +57,10 @@ def is_plain(survey: Survey, mapping: Mapping) -> bool:
     return survey.needs_only_maze and is_ours and mapping.time_unit in (None, "s") and not mapping.labels
 
 
-def heading_of(name: str) -> str:
-    return name.replace("column_", "Column ")
-
-
 def columns_form(survey: Survey, mapping: Mapping) -> ui.View:
     rows = list(zip(survey.rows[:FIRST_ROWS], *(column.cells for column in survey.columns.values()), strict=False))
     roles = [
-        ui.field(heading_of(name), ui.choice({"column": at}, ROLES, mapping.columns[name]))
+        ui.field(survey.columns[name].heading, ui.choice({"column": at}, ROLES, mapping.columns[name]))
         for at, name in enumerate(survey.columns)
     ]
     unit = ui.choice("import-unit", common.UNITS, mapping.time_unit)
@@ -74,7 +71,7 @@ def columns_form(survey: Survey, mapping: Mapping) -> ui.View:
     )
     pattern = common.text_box("import-pattern", mapping.file_name)
     return [
-        ui.table(["Row", *map(heading_of, survey.columns)], rows),
+        ui.table(["Row", *(column.heading for column in survey.columns.values())], rows),
         html.H3("What each column holds"),
         html.Div(roles, className="fields"),
         html.Div(ui.field("Times are in", unit, "The unit changes the fit, so check it."), id="import-unit-field"),
@@ -108,7 +105,10 @@ def labels_form(survey: Survey, roles: list[str], maze: Maze, chosen: Chosen) ->
             )
             for label, guess in guessing.guess_labels(counts, role, maze).items()
         ]
-        parts += [html.H3(f"{heading_of(name)}: {ROLES[role].lower()}"), html.Div(fields, className="fields")]
+        parts += [
+            html.H3(f"{survey.columns[name].heading}: {ROLES[role].lower()}"),
+            html.Div(fields, className="fields"),
+        ]
     return (
         ui.card("What the labels mean", ui.hint("These are guesses. Check each against the maze."), parts)
         if parts
