@@ -77,10 +77,20 @@ def _grouped(table: Table) -> dict[str, dict[SessionName, IntArray]]:
         raise InputError(
             f"{table.file}: {animals[most.argmax()]} has {most.max():,} sessions; the limit is {MAX_SESSIONS:,}."
         )
+    for row in _strays(pair, pairs[counts == 1], len(pairs)):
+        column = "session" if animal[row] == animal[row - 1] else "subject"
+        table.complain(row, column, "this row alone differs from those around it. Correct it, or move it to the end.")
+    table.stop_if_faulty()
     grouped: dict[str, dict[SessionName, IntArray]] = {}
     for rows in sorted(np.split(np.argsort(pair, kind="stable"), counts.cumsum()[:-1]), key=lambda each: each[0]):
         grouped.setdefault(str(animals[animal[rows[0]]]), {})[names[session[rows[0]]]] = rows
     return grouped
+
+
+def _strays(group: IntArray, lone: IntArray, groups: int) -> list[int]:
+    """Rows that make a session of their own in the middle of another, in a file whose sessions are otherwise in blocks."""
+    inside = np.flatnonzero(np.isin(group[1:-1], lone) & (group[:-2] == group[2:])) + 1
+    return inside.tolist() if np.count_nonzero(np.diff(group)) < groups + len(inside) else []
 
 
 def _numbered(names: Sequence[SessionName]) -> tuple[IntArray, list[SessionName]]:

@@ -13,6 +13,7 @@ from dsl_core.records.cells import number
 from dsl_core.records.table import NeedsMappingError, Table
 
 SHORTEST_TYPICAL_LEG, LONGEST_TYPICAL_LEG = 0.05, 120.0  # seconds; a median outside them means another unit
+LATEST = 1e14  # seconds; this leaves room for milliseconds since 1970, which get a message of their own
 OTHER_UNIT_RATIO = 200  # a session this many times slower or faster than the rest is in another unit
 CLOCK = re.compile(r"(?:(\d{1,4}):|(?=.*[.,]))([0-5]?\d):([0-5]\d(?:[.,]\d+)?)")  # 1:02:03, or 2:03.5
 DATE_AND_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d.*")
@@ -31,6 +32,8 @@ def seconds_cell(cell: str, per_second: float = 1.0) -> float:
         raise ValueError(f"'{cell[:40]}' is not a clear time. Write a number, or hours:minutes:seconds.")
     if (count := number(cell)) < 0:
         raise ValueError(f"a time cannot be negative ({cell}).")
+    if count / per_second > LATEST:
+        raise ValueError(f"{cell[:40]} is too large for a time in this unit.")
     return count / per_second
 
 

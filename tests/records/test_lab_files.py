@@ -110,6 +110,8 @@ def test_mixed_up_labels_are_pointed_out():
     [
         (lambda: changed(time_unit=None), "which unit"),
         (lambda: one([("tag", *LOG[0]), *((tag, *row) for tag in "ab" for row in VISITS)]), "'tag' may name several"),
+        (lambda: one([*LOG[:3], (11, *LOG[3][1:]), *LOG[4:]]), "row 4, column 'session': this row alone"),
+        (lambda: one([*LOG, (2, "left", 1, "9e99")]), "too large for a time"),
         (lambda: one(THEIRS, changed(time_unit="s")), "column 'Clock'.*milliseconds"),
         (lambda: one([THEIRS[0], *((*row[:3], row[3] / 1000) for row in THEIRS[1:])], MAPPING), "no animal can"),
         (lambda: one([THEIRS[0], *((*row[:3], f'"{row[3]:,}"') for row in THEIRS[1:])], MAPPING), "thousands"),

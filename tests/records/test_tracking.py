@@ -140,6 +140,7 @@ def test_one_mapping_reads_every_session_of_an_animal():
 @pytest.mark.parametrize(
     ("content", "mapping", "message"),
     [
+        (samples.deeplabcut_csv({"a": POINTS, "b": POINTS}).replace(b"individuals", b"x"), drawn(), "twice"),
         (samples.plain_csv(POINTS), None, "is a tracking file"),
         (samples.plain_csv(POINTS, per_second=1000), drawn(), "40 s apart.*milliseconds"),
         (samples.plain_csv(POINTS), Mapping(maze=T_MAZE, tracking=Tracking(zones=samples.ZONES)), "which unit"),

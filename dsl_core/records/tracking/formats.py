@@ -60,7 +60,8 @@ def _poses(
         raise InputError(f"{file} must have from 2 to {MAX_FRAMES:,} frames, numbered in rising order.")
     found: dict[str, dict[str, dict[str, NDArray[Any]]]] = {}
     for (individual, point, coordinate), values in columns:
-        found.setdefault(individual, {}).setdefault(point, {})[tidy(coordinate)] = values
+        if found.setdefault(individual, {}).setdefault(point, {}).setdefault(tidy(coordinate), values) is not values:
+            raise InputError(f"{file} has the column '{point[:40]} {coordinate}' twice. Its header may be damaged.")
     animals = {each: points for each, points in found.items() if each != "single" or len(found) == 1}
     if any(len({frozenset(parts) for parts in points.values()}) > 1 for points in animals.values()):
         raise InputError(f"{file}: its points do not all have the same columns (x, y and likelihood).")
