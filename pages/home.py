@@ -11,6 +11,7 @@ from dsl_core.workspace.mappings import mappings_of
 
 dash.register_page(__name__, path="/", title="DSL Dashboard")
 
+LATEST = 8
 COLUMNS = [
     ("subject", "The animal's name. Without it, the file's name is used."),
     ("session", "A number, a date, or a name such as Day 3."),
@@ -31,11 +32,15 @@ def layout(**_: str) -> ui.View:
             html.H1("How was your animal solving the maze?"),
             html.P(
                 "See which learning rule and which internal map it used in each session, when that changed, "
-                "and how sure you can be. Your data stays on this computer.",
+                "and how sure you can be. Your data goes no further than the computer that runs this.",
                 className="lead",
             ),
             dcc.Link("See an example", href="/result/example", className="button primary"),
-            ui.hint("Five simulated rats, already fitted."),
+            ui.hint(
+                "Five simulated rats, already fitted. Or see ",
+                dcc.Link("simulated mice in a labyrinth", href="/curiosity/example-mice"),
+                ".",
+            ),
         ]
     )
     upload = ui.card(
@@ -61,18 +66,21 @@ def layout(**_: str) -> ui.View:
 
 
 def _datasets() -> ui.View:
+    labelled = ((each, workspace().labels.get("dataset", each.id)) for each in workspace().datasets.latest(LATEST))
     rows = [
         (
             [
-                dcc.Link(each.name, href=f"/dataset/{each.id}"),
+                dcc.Link(label.name or each.name, href=f"/dataset/{each.id}"),
                 ui.badge("Simulated", "caution") if each.is_simulated else None,
             ],
             counted(len(each.animals), "animal"),
             ui.when(each.created),
         )
-        for each in workspace().datasets.latest(100)
+        for each, label in labelled
+        if not label.deleted
     ]
-    return ui.card("Your datasets", ui.table(["Dataset", "Size", "Added"], rows)) if rows else None
+    more = ui.hint("All datasets and results are in the ", dcc.Link("Library", href="/library"), ".")
+    return ui.card("Your latest datasets", ui.table(["Dataset", "Size", "Added"], rows), more) if rows else None
 
 
 def _mappings() -> ui.View:

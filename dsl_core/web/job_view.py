@@ -10,7 +10,7 @@ from dsl_core.web import components as ui
 from dsl_core.web import item_view
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
-from dsl_core.workspace.kinds.base import AnimalsRequest
+from dsl_core.workspace.kinds.base import AnimalsRequest, Task
 from dsl_core.workspace.queue import Job
 
 FOR_EVER = -1
@@ -50,14 +50,16 @@ def status(job: Job) -> View:
 def progress(job: Job) -> View:
     if job.status == "failed":
         tasks = workspace().request(job.id).tasks()
-        failures = [
-            f"Animal {tasks[task].animal + 1}, {tasks[task].doing}: {error}" for task, error in job.errors.items()
-        ]
+        failures = [f"{_named(job, tasks[task])}. {error}" for task, error in job.errors.items()]
         return ui.bullets(failures[:3] + [f"{len(failures) - 3} more failed."] * (len(failures) > 3))
     if job.status == "done":
         return None
     bar = html.Progress(value=str(job.progress), max="1", **ui.attributes(aria_label="Progress"))
     return html.Div([bar, html.Span(f"{job.progress:.0%}. {_doing(job)}", className="muted")], className="progress")
+
+
+def _named(job: Job, task: Task) -> str:
+    return f"Animal {task.animal + 1}: {task.doing}" if len(job.states) > 1 else task.doing.capitalize()
 
 
 def _doing(job: Job) -> str:
@@ -73,7 +75,7 @@ def _doing(job: Job) -> str:
         if left > 90
         else f"; about {max(left, 1):.0f} s to go"
     )
-    return f"Animal {task.animal + 1}: {task.doing}{to_go}."
+    return f"{_named(job, task)}{to_go}."
 
 
 def button(job: Job) -> View:

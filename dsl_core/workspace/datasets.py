@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from dsl_core.analysis.simulation import SIMULATED
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.records.batch import Batch
@@ -17,7 +18,7 @@ from dsl_core.records.joining import Piece
 from dsl_core.records.mapping import Mapping
 from dsl_core.records.record import ROW_FIELDS, Record, SessionName
 from dsl_core.values import Value
-from dsl_core.workspace.files import folder_of, new_id, read_value, write_bytes, write_value
+from dsl_core.workspace.files import folder_of, read_value, write_bytes, write_value
 
 
 class Animal(Value):
@@ -41,7 +42,7 @@ class Dataset(Value):
 
     @property
     def is_simulated(self) -> bool:
-        return any(animal.true_timeline for animal in self.animals)
+        return any(SIMULATED in animal.notes for animal in self.animals)
 
 
 class Datasets:
@@ -51,19 +52,6 @@ class Datasets:
         self.get = lru_cache(maxsize=256)(self._read_description)
         self.records = lru_cache(maxsize=4)(self._read_records)
 
-    def add_files(
-        self,
-        files: Iterable[tuple[str, bytes]],
-        to: str | None = None,
-        refused: Sequence[str] = (),
-        maze: Maze | None = None,
-    ) -> Dataset:
-        batch = self.batch(to, maze)
-        batch.problems += refused
-        for name, content in files:
-            batch.add(name, content)
-        return self.add_batch(batch)
-
     def batch(self, to: str | None, maze: Maze | None, mapping: Mapping | None = None) -> Batch:
         """An empty batch, or one that starts from the animals and the maze of the dataset `to`."""
         if not to:
@@ -71,14 +59,14 @@ class Datasets:
         dataset = self.get(to)
         return Batch(dataset.maze, mapping, map(Piece, (animal.file for animal in dataset.animals), self.records(to)))
 
-    def add_batch(self, batch: Batch) -> Dataset:
+    def add_batch(self, batch: Batch, dataset_id: str) -> Dataset:
         """A new dataset from the good files. Raises InputError if no file is good."""
         animals, problems = batch.animals(), batch.problems + batch.asides
         if not batch.added or not animals:
             raise InputError("\n".join(problems) or "No data file was received.")
         names = [each.record.subject for each in animals]
         name = ", ".join(names) if len(names) <= 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
-        return self.add(new_id(), name, [each.record for each in animals], [each.file for each in animals], problems)
+        return self.add(dataset_id, name, [each.record for each in animals], [each.file for each in animals], problems)
 
     def add(
         self,

@@ -52,6 +52,8 @@ def entries(workspace: Workspace, search: str = "") -> list[Entry]:
     for job in workspace.queue.latest(EVERYTHING):
         with suppress(InputError):
             request, label = workspace.request(job.id), workspace.labels.get("result", job.id)
+            if not request.travels:  # not a result
+                continue
             words = subjects.get(request.dataset, "") if isinstance(request, AnimalsRequest) else ""
             address = f"/{request.page}/{job.id}"
             found.append(

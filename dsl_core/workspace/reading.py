@@ -1,5 +1,7 @@
 """From an upload to a dataset, or to the questions that its files raise."""
 
+from contextlib import suppress
+
 from dsl_core.errors import InputError
 from dsl_core.mazes.catalogue import parse_maze
 from dsl_core.mazes.maze import Maze
@@ -9,6 +11,7 @@ from dsl_core.records.mapping import Mapping, parse_mapping
 from dsl_core.records.tracking.extraction import Edits
 from dsl_core.records.tracking.track import MAX_TRACKS, About, Track
 from dsl_core.values import Value
+from dsl_core.workspace.files import NotFoundError
 from dsl_core.workspace.mappings import mappings_of
 from dsl_core.workspace.store import Store
 from dsl_core.workspace.uploads import Questions, Upload
@@ -23,6 +26,8 @@ class Answers(Value):
 
 def read_upload(store: Store, upload_id: str, answers: Answers | None = None, progress: Progress = quietly) -> str:
     """Returns the address of the new dataset, or of the page that asks. Tracks are always shown for review first."""
+    with suppress(NotFoundError):  # the dataset takes the upload's id, so that reading it twice cannot double it
+        return f"/dataset/{store.datasets.get(upload_id).id}"
     upload, tracks = store.uploads.get(upload_id), list[About]()
     batch = _batch(store, upload, answers)
 
@@ -42,7 +47,7 @@ def read_upload(store: Store, upload_id: str, answers: Answers | None = None, pr
         )  # fmt: skip
         store.uploads.ask(upload, questions)
         return f"/import/{upload.id}"
-    dataset = store.datasets.add_batch(batch)
+    dataset = store.datasets.add_batch(batch, upload.id)
     if batch.mapping and (batch.mapping.columns or batch.mapping.tracking):
         mappings_of(store).add(title_of(upload), batch.mapping)
     store.uploads.remove(upload)

@@ -1,3 +1,4 @@
+import io
 import multiprocessing
 import os
 import pickle
@@ -10,6 +11,7 @@ import pytest
 from dsl_core import api
 from dsl_core.workspace import queue as queue_module
 from dsl_core.workspace.queue import DONE, FAILED, NOTHING, WAITING, Claim, Queue
+from dsl_core.workspace.reading import read_upload
 from dsl_core.workspace.workers import carry_out, workers_for
 from dsl_core.workspace.workspace import Workspace
 from tests.support import HEADER
@@ -120,9 +122,16 @@ def test_a_killed_worker_and_a_restart_change_no_result(tmp_path):
 
 def test_a_failing_task_says_why(tmp_path):
     workspace = Workspace(tmp_path)
-    dataset = workspace.datasets.add_files([("a.csv", f"{HEADER}\nr,1,LF,good,1,2,,".encode())])
+    dataset = workspace.datasets.add("data", "one rat", SMALL.records()[:1], ["a.csv"])
     job_id = workspace.start_fit(dataset.id, api.Settings())
     (tmp_path / "datasets" / dataset.id / "paths.npz").write_bytes(b"PK broken")
     carry_out(workspace, workspace.queue.claim())
     assert workspace.queue.get(job_id).status == "failed"
     assert "damaged" in workspace.queue.get(job_id).errors[0]
+
+
+def test_reading_an_upload_twice_makes_one_dataset(tmp_path):
+    workspace = Workspace(tmp_path)
+    upload = workspace.uploads.add([("a.csv", io.BytesIO(f"{HEADER}\nr,1,LF,good,1,2,,".encode()))], None, ())
+    assert read_upload(workspace, upload.id) == read_upload(workspace, upload.id)
+    assert len(workspace.datasets.latest(5)) == 1
