@@ -32,7 +32,7 @@ def layout(**_: str) -> ui.View:
             html.H1("How was your animal solving the maze?"),
             html.P(
                 "See which learning rule and which internal map it used in each session, when that changed, "
-                "and how sure you can be. Your data goes no further than the computer that runs this.",
+                "and how sure you can be. Nothing is sent to the internet.",
                 className="lead",
             ),
             dcc.Link("See an example", href="/result/example", className="button primary"),
