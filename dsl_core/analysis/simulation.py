@@ -21,7 +21,7 @@ from dsl_core.records.record import NO_GOAL, OTHER, Record
 from dsl_core.records.sessions import MAX_SESSIONS
 from dsl_core.values import Value
 
-SIMULATED = "This animal is simulated."
+SIMULATED = "These data are simulated."
 MAX_PATHS = 200_000
 TIME_SPREAD = 0.4  # of log leg times, as in the paper's rats
 STAYS_EARLY = 0.7

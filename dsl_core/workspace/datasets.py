@@ -10,7 +10,6 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from dsl_core.analysis.simulation import SIMULATED
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.records.batch import Batch
@@ -19,6 +18,9 @@ from dsl_core.records.mapping import Mapping
 from dsl_core.records.record import ROW_FIELDS, Record, SessionName
 from dsl_core.values import Value
 from dsl_core.workspace.files import folder_of, read_value, write_bytes, write_value
+
+
+SIMULATED = "simulated"  # stands in for the name of a file
 
 
 class Animal(Value):
@@ -42,7 +44,7 @@ class Dataset(Value):
 
     @property
     def is_simulated(self) -> bool:
-        return any(SIMULATED in animal.notes for animal in self.animals)
+        return any(animal.file == SIMULATED for animal in self.animals)
 
 
 class Datasets:

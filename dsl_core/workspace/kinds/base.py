@@ -10,6 +10,7 @@ from dsl_core.progress import Progress
 from dsl_core.records.record import Record
 from dsl_core.records.sessions import MAX_ANIMALS
 from dsl_core.values import Value
+from dsl_core.workspace.datasets import SIMULATED
 from dsl_core.workspace.queue import NOTHING
 from dsl_core.workspace.store import Store
 
@@ -71,4 +72,4 @@ class AnimalsRequest(Request):
         return first + main + sorted(rest, key=lambda task: task.animal > 0)
 
     def keep_simulated(self, store: Store, records: list[Record]) -> None:
-        store.datasets.add(self.dataset, self.title, records, ["simulated"] * len(records))
+        store.datasets.add(self.dataset, self.title, records, [SIMULATED] * len(records))
