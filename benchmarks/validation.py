@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from dsl_core.analysis import published
-from dsl_core.analysis.wording import recovery_sentences, with_interval
+from dsl_core.analysis.recovery_wording import recovery_sentences
+from dsl_core.analysis.wording import with_interval
 from dsl_core.api import Scenario, Settings, Study, paper_scenarios, recover
 from dsl_core.learning.structures import PAPER_STRUCTURES
 

@@ -15,6 +15,7 @@ from dsl_core.web import job_view
 from dsl_core.web import result_view as view
 from dsl_core.web.context import index_in, one_of, workspace
 from dsl_core.workspace.queue import DONE, Job
+from dsl_core.workspace.workspace import EXAMPLE
 
 dash.register_page(__name__, path_template="/result/<job_id>", title="Result · DSL Dashboard")
 
@@ -44,6 +45,8 @@ def _load(job_id: str, animal: int) -> tuple[Result | None, Record | None]:
 
 @ui.explained
 def layout(job_id: str = "", animal: str | None = None, **asked: str) -> ui.View:
+    if job_id == EXAMPLE:
+        workspace().ensure_example()  # it may have been deleted
     request, job = workspace().fit_request(job_id), workspace().queue.get(job_id)
     shown = _shown(job, index_in(animal, request.animals))
     return [

@@ -42,6 +42,7 @@ def test_fit_gives_the_designed_json_and_its_estimates_reproduce_it(run, rat, tm
     options = ("--parameters", tmp_path / "p.json", "--carry-over", subject["best"], "--timeline-only")
     (again,) = run("fit", rat[0], "--json", *options)["subjects"]
     assert again["fits"][subject["best"]]["log_likelihood"] == pytest.approx(best["log_likelihood"], abs=0.01)
+    assert "switch_supported" not in again
     assert "A switch is supported" in run("fit", rat[0])
 
 

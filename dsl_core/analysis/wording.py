@@ -1,16 +1,14 @@
-"""Results in plain sentences, the same on a page and on the command line."""
+"""One animal's result in plain sentences, the same on a page and on the command line."""
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from dsl_core.analysis.behaviour import Behaviour
-from dsl_core.analysis.groups import FEWEST_TO_TEST, Comparison
 from dsl_core.analysis.prediction import CHANCE, FIXED, MODEL, WSLS
 from dsl_core.analysis.proportions import Share
-from dsl_core.analysis.recovery import Recovery
 from dsl_core.analysis.results import CONFIDENT, Explanation, Fit, Interval, Prediction, Replicas, Result
 from dsl_core.learning.structures import structure_named
 from dsl_core.records.record import SessionName
@@ -270,69 +268,3 @@ def early_errors_sentence(behaviour: Behaviour) -> str:
         return "Too few errors to tell"
     p = "p < 2.2e-16" if behaviour.early_errors_p < 2.2e-16 else f"p = {behaviour.early_errors_p:.2g}"
     return f"{'No' if behaviour.early_errors_p < 0.05 else 'Could be'} ({p})"
-
-
-def recovery_sentences(recovery: Recovery) -> list[str]:
-    sentences = []
-    if recovery.table:
-        worst = min(recovery.table, key=lambda row: row.right.value)
-        right = sum(row.right.value * row.sessions for row in recovery.table) / sum(
-            row.sessions for row in recovery.table
-        )
-        sentences.append(
-            f"Over {counted(len(recovery.trials), 'simulated animal')}, {right:.1%} of sessions got the right strategy."
-        )
-        if worst.right.value < 1:
-            sentences.append(
-                f"The hardest was {worst.structure} in the case {worst.case}: {with_interval(worst.right)}."
-            )
-    if share := recovery.confident_right:
-        sentences.append(f"Of the sessions given a probability of 90% or more, {with_interval(share)} were right.")
-    if share := recovery.switches_found:
-        sentences.append(
-            f"A switch was supported in {with_interval(share)} of the {share.count} animals that switched."
-        )
-    if share := recovery.false_switches:
-        sentences.append(f"A switch was wrongly supported in {with_interval(share)} of the {share.count} that did not.")
-    if recovery.unstable:
-        sentences.append(
-            f"Left out because learning was unstable at these parameters: {counted(recovery.unstable, 'animal')}."
-        )
-    if recovery.unconverged:
-        sentences.append(f"Flagged as not converged, and counted all the same: {counted(recovery.unconverged, 'fit')}.")
-    return sentences
-
-
-COMPARISON_HEADER = ("Groups", "Animals", "Means", "Difference (95% interval)", "Hedges' g", "Corrected p")
-
-
-def _digits(each: Comparison) -> int:
-    return 3 + (max(each.means) >= 1)
-
-
-def comparison_cells(each: Comparison) -> list[str]:
-    return [
-        " against ".join(each.groups[::-1]),
-        f"{each.animals[1]}, {each.animals[0]}",
-        f"{each.means[1]:.{_digits(each)}g}, {each.means[0]:.{_digits(each)}g}",
-        f"{each.difference:+.2g} ({each.interval[0]:+.2g} to {each.interval[1]:+.2g})",
-        "" if each.hedges_g is None else f"{each.hedges_g:+.2f}",
-        f"{each.p:.2g}",
-    ]
-
-
-def group_sentences(comparisons: Sequence[Comparison], members: Mapping[str, Sequence[int]]) -> list[str]:
-    sizes = listed([f"{group} ({len(own)})" for group, own in members.items()])
-    if len(members) < 2:
-        return ["These animals form one group. Add a column or a sheet that names their groups to compare them."]
-    if not comparisons:
-        return [f"The groups are {sizes}. A test needs at least {FEWEST_TO_TEST} animals in each of two groups."]
-    found = [each for each in comparisons if each.differs]
-    verb = "shows" if len(found) < 2 else "show"
-    opening = f"Between {sizes}, {len(found) or 'none'} of {counted(len(comparisons), 'comparison')} {verb} a clear difference."
-    differences = [
-        f"{each.measure}: {each.means[1]:.{_digits(each)}g} in {each.groups[1]} against {each.means[0]:.{_digits(each)}g} in {each.groups[0]} "
-        f"(corrected p = {each.p:.2g})."
-        for each in found
-    ]
-    return [opening, *(differences or ["That does not show that they are the same: see the intervals below."])]

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from dsl_core.analysis import wording
+from dsl_core.analysis import group_wording, recovery_wording, wording
 from dsl_core.analysis.behaviour import Behaviour
 from dsl_core.analysis.cohort import Cohort
 from dsl_core.analysis.recovery import Recovery
@@ -39,7 +39,11 @@ def progress(doing: str) -> Iterator[Progress]:
 
 def subjects_json(subjects: Iterable[Value], comparisons: Iterable[Value] | None = None) -> str:
     compared = {} if comparisons is None else {"comparisons": [each.model_dump() for each in comparisons]}
-    return json.dumps({"subjects": [each.model_dump() for each in subjects]} | compared)
+    return json.dumps({"subjects": [each.model_dump(exclude=_not_run(each)) for each in subjects]} | compared)
+
+
+def _not_run(subject: Value) -> set[str]:
+    return {name for name, value in subject if value is None and not type(subject).model_fields[name].is_required()}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -115,14 +119,14 @@ def recovery(study: Recovery) -> str:
         for row in study.table
     ]
     header = ["case", "true structure", *study.structures, "right (95%)", "published" * any(row[-1] for row in rows)]
-    return f"{table(header, rows)}\n\n{paragraphs(wording.recovery_sentences(study))}"
+    return f"{table(header, rows)}\n\n{paragraphs(recovery_wording.recovery_sentences(study))}"
 
 
 def groups(cohort: Cohort[Result]) -> str:
-    rows = [(each.measure, *wording.comparison_cells(each)) for each in cohort.comparisons]
+    rows = [(each.measure, *group_wording.comparison_cells(each)) for each in cohort.comparisons]
     left_out = [f"{why}: {count}." for why, count in cohort.left_out.items() if count]
-    sentences = paragraphs([*wording.group_sentences(cohort.comparisons, cohort.members), *left_out])
-    return f"{table(['Measure', *wording.COMPARISON_HEADER], rows)}\n\n{sentences}"
+    sentences = paragraphs([*group_wording.group_sentences(cohort.comparisons, cohort.members), *left_out])
+    return f"{table(['Measure', *group_wording.COMPARISON_HEADER], rows)}\n\n{sentences}"
 
 
 def catalogue() -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import html
 
-from dsl_core.analysis import wording
+from dsl_core.analysis import group_wording, wording
 from dsl_core.analysis.cohort import Cohort
 from dsl_core.analysis.groups import Comparison
 from dsl_core.analysis.results import Result
@@ -17,7 +17,7 @@ from dsl_core.web.context import behaviour_of
 
 
 def findings(cohort: Cohort[Any]) -> View:
-    sentences = [html.P(each) for each in wording.group_sentences(cohort.comparisons, cohort.members)]
+    sentences = [html.P(each) for each in group_wording.group_sentences(cohort.comparisons, cohort.members)]
     left_out = [
         ui.hint(f"{why}: {wording.counted(count, 'animal')}.") for why, count in cohort.left_out.items() if count
     ]
@@ -28,7 +28,11 @@ def tests(comparisons: Sequence[Comparison]) -> View:
     if not comparisons:
         return None
     rows = [
-        [each.measure, *wording.comparison_cells(each), ui.badge("Differs", "good") if each.differs else "Not clear"]
+        [
+            each.measure,
+            *group_wording.comparison_cells(each),
+            ui.badge("Differs", "good") if each.differs else "Not clear",
+        ]
         for each in comparisons
     ]
     method = (
@@ -36,7 +40,7 @@ def tests(comparisons: Sequence[Comparison]) -> View:
         f"corrected for all {len(rows)} comparisons. With few animals, trust the p-value over the interval."
     )
     return ui.card(
-        "Every comparison", ui.table(["Measure", *wording.COMPARISON_HEADER, "Verdict"], rows), ui.hint(method)
+        "Every comparison", ui.table(["Measure", *group_wording.COMPARISON_HEADER, "Verdict"], rows), ui.hint(method)
     )
 
 

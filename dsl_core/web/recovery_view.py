@@ -2,7 +2,7 @@
 
 from dash import html
 
-from dsl_core.analysis import wording
+from dsl_core.analysis import recovery_wording, wording
 from dsl_core.analysis.recovery import Recovery
 from dsl_core.figures.recovery import MOST_ANIMALS_SHOWN, errors_figure, timelines_figure
 from dsl_core.figures.style import GREEN, RED, faint
@@ -10,7 +10,7 @@ from dsl_core.web import components as ui
 
 
 def findings(recovery: Recovery, shown_timelines: ui.View) -> ui.View:
-    sentences = html.Div([html.P(each) for each in wording.recovery_sentences(recovery)], className="story")
+    sentences = html.Div([html.P(each) for each in recovery_wording.recovery_sentences(recovery)], className="story")
     if not recovery.trials:
         return ui.card("Nothing has come back yet", sentences)
     errors = "Boxes hold the middle half of the animals. A narrow box at 0 means the parameter is recovered well."

@@ -19,7 +19,6 @@ from dsl_core.records.record import ROW_FIELDS, Record, SessionName
 from dsl_core.values import Value
 from dsl_core.workspace.files import folder_of, read_value, write_bytes, write_value
 
-
 SIMULATED = "simulated"  # stands in for the name of a file
 
 

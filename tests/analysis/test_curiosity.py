@@ -99,6 +99,17 @@ def test_the_generating_model_and_its_weights_are_recovered(model):
     assert fitted.alpha * fitted.eta_uncertainty == pytest.approx(true.alpha * true.eta_uncertainty, rel=0.3)
 
 
+@pytest.mark.parametrize("model", ["novelty", "combined"])
+def test_a_fit_with_lapses_is_at_least_as_likely_as_the_truth(model):
+    true = GENERATING[model].model_copy(update={"epsilon": 0.4, "decay": 0.99})
+    (record,) = api.Design(cohorts={"a": true}, mice=1, ports=(116,), sessions=6).records()
+    with_lapses, without = (
+        api.fit_curiosity(record, TALK.model_copy(update={"lapse": each})) for each in (True, False)
+    )
+    at_truth = api.fit_curiosity(record, api.CuriositySettings(parameters=true))
+    assert with_lapses.loss[model] < min(at_truth.loss[model], without.loss[model])
+
+
 def test_a_greedy_mouse_without_lapses_repeats_its_best_action():
     greedy = api.Design(cohorts={"a": GENERATING["novelty"]}, mice=1, greedy=True, sessions=3, steps=500, ports=(116,))
     soft = greedy.model_copy(update={"greedy": False})

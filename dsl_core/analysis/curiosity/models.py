@@ -73,11 +73,11 @@ def fit_models(trials: Trials, count: int | None = None, lapse: bool = False) ->
             before, found[name] = found[name][0], climbed(found[name][1], free)
             if found[name][0] < before + 0.1:
                 break
-    if lapse:
-        found = {
-            name: max(best, climbed([*best[1][:4], 0.3, 0.2], (0, 1, *BONUSES[name], 4, 5)))
-            for name, best in found.items()
-        }
+    for name, (_, best) in found.items() if lapse else ():
+        for epsilon in (0.2, 0.5):  # lapses flatten choices, so the weights start higher to match
+            start = [*best[:2], *(min(each / (1 - epsilon) ** (1 / 3), 1.0) for each in best[2:4]), epsilon, 0.15]
+            free = (0, 1, *BONUSES[name], 4, 5)
+            found[name] = max(found[name], climbed(climbed(start, free)[1], free))
     return {name: _weights(point) for name, (_, point) in found.items()}
 
 
