@@ -77,7 +77,8 @@ def kills(folder: Path) -> str:
         server.process.kill()
     _, alive = psutil.wait_procs(list(seen), timeout=5)
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
-    return f"{JOBS} jobs, {KILLS} kills ({servers} of the server, {interrupted} during a task): all results equal, no orphan"
+    killed = f"{KILLS} kills ({servers} of the server, {interrupted} during a task)"
+    return f"{JOBS} jobs, {killed}: all results equal, no orphan"
 
 
 def disk(folder: Path) -> str:
@@ -162,8 +163,8 @@ def load(folder: Path) -> str:
         wait_until(lambda: workspace.queue.get(job).status == "done")
         waited = time.perf_counter() - began
     return (
-        f"{PEOPLE} people: 95% of pages within {idle:.3f} s idle and {busy:.3f} s under fits ({busy / idle:.1f} times), no errors; "
-        f"a single fit beside a study of 300 took {waited:.1f} s"
+        f"{PEOPLE} people: 95% of pages within {idle:.3f} s idle and {busy:.3f} s under fits "
+        f"({busy / idle:.1f} times), no errors; a single fit beside a study of 300 took {waited:.1f} s"
     )
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from dsl_core.analysis import published
-from dsl_core.analysis.recovery_wording import recovery_sentences
-from dsl_core.analysis.wording import with_interval
 from dsl_core.api import Scenario, Settings, Study, paper_scenarios, recover
 from dsl_core.learning.structures import PAPER_STRUCTURES
+from dsl_core.wording.phrases import with_interval
+from dsl_core.wording.recovery import recovery_sentences
 
 # Near those fitted to the paper's rat1 and rat5.
 PREFERENCES = ({"stem": -3.6, "return arm": -0.3}, {"stem": -1.9, "return arm": -0.6})

@@ -5,12 +5,13 @@ from dash import dcc
 
 from dsl_core.web import components as ui
 from dsl_core.web import job_view
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 
 dash.register_page(__name__, path="/groups", title="Groups · DSL Dashboard")
 
 
-def layout(**_: str) -> ui.View:
+def layout(**_: str) -> View:
     rows = [
         (
             dcc.Link(workspace().title_of(job.id), href=f"/groups/{job.id}"),

@@ -9,50 +9,49 @@ from dash import Input, Output, State, callback, dcc, html
 from dsl_core.analysis.cohort import EVERYONE
 from dsl_core.analysis.groups import MAX_GROUPS
 from dsl_core.web import components as ui
-from dsl_core.web import curiosity_view, item_view, job_view
+from dsl_core.web import controls, curiosity_view, item_view, job_view
 from dsl_core.web import groups_view as view
+from dsl_core.web.callbacks import explained, go_to, keep_in_address
 from dsl_core.web.cohorts import cohort_in
+from dsl_core.web.components import View
 from dsl_core.web.context import one_of, workspace
 
 dash.register_page(__name__, path_template="/groups/<job_id>", title="Groups · DSL Dashboard")
 
 
-@ui.explained
-def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, measure: str = "", **_: str) -> ui.View:
+@explained
+def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, measure: str = "", **_: str) -> View:
     request, job = workspace().animals_request(job_id), workspace().queue.get(job_id)
-    back = dcc.Link("Each animal's result", href=job_view.address_of(job_id), className="button")
+    back = ui.link_button("Each animal's result", job_view.address_of(job_id))
     query = "?" + urlencode({name: value for name, value in (("by", by), ("sheet", sheet)) if value})
-    tables = html.A("Tables, for Excel", href=f"/result/{job_id}/tables.xlsx{query}", className="button", download="")
+    tables = ui.download_button("Tables, for Excel", f"/result/{job_id}/tables.xlsx{query}")
     downloads = (tables, item_view.report_button(job_id, query))
     top = ui.heading(
         f"Groups: {workspace().title_of(job_id)}",
         f"{request.summary} · {ui.when(job.created)}",
         back,
         *downloads,
-        simulated=bool(request.simulation),
+        simulated=workspace().is_simulated(job_id),
     )
     if not workspace().fitted_animals(job):
         return [top, ui.empty("No animal has been fitted yet", "Come back once the fit has made progress.")]
     cohort = cohort_in(workspace(), job, by, sheet)
     columns = {name: name.replace("_", " ").capitalize() for name in cohort.columns} | {EVERYONE: "No groups"}
     about = f"Any column with 2 to {MAX_GROUPS} values, from the animals' files or from a sheet."
-    sheet_zone = ui.drop_zone(
+    sheet_zone = controls.drop_zone(
         "Groups in a separate sheet?", "Drop a CSV with the columns subject and group", f"/groups/{job_id}/sheet"
     )
     unfinished = f"This uses what has finished so far ({job.progress:.0%}). Reload the page for more."
     first = one_of(measure, cohort.measures)
-    chooser = ui.field("Measure", ui.choice("measure", dict(zip(cohort.measures, cohort.measures, strict=True)), first))
+    chooser = controls.field("Measure", controls.choice("measure", list(cohort.measures), first))
     figure = html.Div(view.measure(first, cohort.measures[first]), id="measure-figure")
     by_animal, is_fit = ui.card("Animal by animal, parameters included", chooser, figure), request.kind == "fit"
+    grouping = controls.field("Group by", controls.choice("group-by", columns, cohort.by), about)
     return [
         dcc.Store("groups-address", data=[job_id, cohort.by, sheet]),
         top,
         None if job.status == "done" else ui.problems("The fit is not complete", [unfinished], "caution"),
-        ui.card(
-            None,
-            ui.columns(ui.field("Group by", ui.choice("group-by", columns, cohort.by), about), sheet_zone),
-            kind="compact",
-        ),
+        ui.card(None, ui.columns(grouping, sheet_zone), kind="compact"),
         view.findings(cohort),
         *(
             view.timelines(cohort.records, cohort.results, cohort.members)
@@ -68,7 +67,7 @@ def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, me
 def regroup(by: str, address: list[Any]) -> None:
     job_id, shown, sheet = address
     if by != shown:
-        ui.go_to(f"/groups/{job_id}?{urlencode({'by': by} | ({'sheet': sheet} if sheet else {}))}")
+        go_to(f"/groups/{job_id}?{urlencode({'by': by} | ({'sheet': sheet} if sheet else {}))}")
 
 
 @callback(
@@ -77,8 +76,8 @@ def regroup(by: str, address: list[Any]) -> None:
     State("groups-address", "data"),
     prevent_initial_call=True,
 )
-def show_measure(name: str, address: list[Any]) -> ui.View:
+def show_measure(name: str, address: list[Any]) -> View:
     return view.measure(name, cohort_in(workspace(), workspace().queue.get(address[0]), *address[1:]).measures[name])
 
 
-ui.keep_in_address(measure="measure")
+keep_in_address(measure="measure")

@@ -3,11 +3,12 @@
 import dash
 from dash import dcc, html
 
-from dsl_core.analysis.wording import counted
 from dsl_core.learning.structures import PAPER_STRUCTURES
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
-from dsl_core.workspace.mappings import mappings_of
+from dsl_core.wording.phrases import counted
 
 dash.register_page(__name__, path="/", title="DSL Dashboard")
 
@@ -26,7 +27,7 @@ COLUMNS = [
 ]
 
 
-def layout(**_: str) -> ui.View:
+def layout(**_: str) -> View:
     pitch = html.Div(
         [
             html.H1("How was your animal solving the maze?"),
@@ -35,7 +36,7 @@ def layout(**_: str) -> ui.View:
                 "and how sure you can be. Nothing is sent to the internet.",
                 className="lead",
             ),
-            dcc.Link("See an example", href="/result/example", className="button primary"),
+            ui.link_button("See an example", "/result/example", "primary"),
             ui.hint(
                 "Five simulated rats, already fitted. Or see ",
                 dcc.Link("simulated mice in a labyrinth", href="/curiosity/example-mice"),
@@ -45,7 +46,9 @@ def layout(**_: str) -> ui.View:
     )
     upload = ui.card(
         "Start with your own data",
-        ui.drop_zone("Drop your files here", "or click to choose them: CSV, text, Excel, tracking files or a zip"),
+        controls.drop_zone(
+            "Drop your files here", "or click to choose them: CSV, text, Excel, tracking files or a zip"
+        ),
         ui.hint(
             "Your own column names are fine: you will be asked what they mean. Tracks can come from DeepLabCut, SLEAP, "
             "EthoVision or ANY-maze. Starting afresh? Use a template: ",
@@ -65,7 +68,7 @@ def layout(**_: str) -> ui.View:
     ]
 
 
-def _datasets() -> ui.View:
+def _datasets() -> View:
     labelled = ((each, workspace().labels.get("dataset", each.id)) for each in workspace().datasets.latest(LATEST))
     rows = [
         (
@@ -83,10 +86,10 @@ def _datasets() -> ui.View:
     return ui.card("Your latest datasets", ui.table(["Dataset", "Size", "Added"], rows), more) if rows else None
 
 
-def _mappings() -> ui.View:
+def _mappings() -> View:
     rows = [
         (each.title, ui.when(each.created), html.A("Download", href=f"/mappings/{mapping_id}.json"))
-        for mapping_id, each in mappings_of(workspace()).latest().items()
+        for mapping_id, each in workspace().mappings.offered().items()
     ]
     about = ui.hint(
         "How your earlier files were read. These are offered when you add more. "

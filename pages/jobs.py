@@ -8,15 +8,16 @@ from dash import dcc, html, no_update, set_props
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
 from dsl_core.web import job_view
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
-from dsl_core.workspace.queue import Job
+from dsl_core.workspace.jobs import Job
 
 dash.register_page(__name__, path="/jobs", title="Jobs · DSL Dashboard")
 
 SHOWN = 100
 
 
-def layout(**_: str) -> ui.View:
+def layout(**_: str) -> View:
     jobs = _jobs()
     return [
         ui.heading("Jobs", "They go on when you close this tab, and pick up again if the server restarts."),
@@ -35,15 +36,13 @@ def _states(jobs: list[Job]) -> dict[str, str]:
     return {job.id: job.status for job in jobs}
 
 
-def _list(jobs: list[Job]) -> ui.View:
+def _list(jobs: list[Job]) -> View:
     if not jobs:
-        return ui.empty(
-            "No jobs yet", "Add a dataset and press Fit.", dcc.Link("Add data", href="/", className="button")
-        )
+        return ui.empty("No jobs yet", "Add a dataset and press Fit.", ui.link_button("Add data", "/"))
     return [_row(job) for job in jobs]
 
 
-def _row(job: Job) -> ui.View:
+def _row(job: Job) -> View:
     try:
         request = workspace().request(job.id)
     except InputError as error:
@@ -52,7 +51,7 @@ def _row(job: Job) -> ui.View:
     name = html.Div(
         [dcc.Link(workspace().title_of(job.id), href=address), ui.hint(f"{request.summary} · {ui.when(job.created)}")]
     )
-    actions = html.Div([job_view.button(job), dcc.Link("Open", href=address, className="button")], className="actions")
+    actions = html.Div([job_view.button(job), ui.link_button("Open", address)], className="actions")
     progress = html.Div(job_view.progress(job), id=f"progress-{job.id}")
     return html.Div([html.Div(job_view.status(job)), name, progress, actions], className="card job listed")
 

@@ -7,6 +7,9 @@ from dash import ALL, Input, Output, callback, ctx, dcc, html, set_props
 
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.callbacks import keep_in_address
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.workspace.library import Entry, empty_bin, entries, set_deleted
 
@@ -16,14 +19,16 @@ SHOWN = 100
 WARNING = "Remove everything in the bin for good? This cannot be undone."
 
 
-def layout(search: str = "", **_: str) -> ui.View:
-    finder = ui.field("Search names, notes, mazes and animals", dcc.Input(id="search", value=str(search), debounce=0.2))
+def layout(search: str = "", **_: str) -> View:
+    finder = controls.field(
+        "Search names, notes, mazes and animals", dcc.Input(id="search", value=str(search), debounce=0.2)
+    )
     emptying = dcc.ConfirmDialogProvider(html.Button("Empty the bin"), id="empty-bin", message=WARNING)
     return [
         ui.heading("Library", "Every dataset and result on this server."),
         ui.card(
             None,
-            ui.columns(finder, ui.drop_zone("Import a project", "Drop a .dslproject file", "/library/import")),
+            ui.columns(finder, controls.drop_zone("Import a project", "Drop a .dslproject file", "/library/import")),
             kind="compact",
         ),
         html.Div(id="library-problem"),
@@ -37,7 +42,7 @@ def layout(search: str = "", **_: str) -> ui.View:
     ]
 
 
-def _table(listed: list[Entry], action: str, nothing: str) -> ui.View:
+def _table(listed: list[Entry], action: str, nothing: str) -> View:
     rows = [
         (
             [dcc.Link(each.name, href=each.address), ui.hint(each.label.notes[:120]) if each.label.notes else None],
@@ -58,7 +63,7 @@ def _table(listed: list[Entry], action: str, nothing: str) -> ui.View:
     Input("empty-bin", "submit_n_clicks"),
     Input({"entry": ALL, "do": ALL}, "n_clicks"),
 )
-def show(search: str | None, *_: Any) -> tuple[ui.View, ui.View]:
+def show(search: str | None, *_: Any) -> tuple[View, View]:
     try:
         if ctx.triggered_id == "empty-bin" and ctx.triggered[0]["value"]:
             empty_bin(workspace())
@@ -72,4 +77,4 @@ def show(search: str | None, *_: Any) -> tuple[ui.View, ui.View]:
     return _table(kept, "Delete", "Nothing matches."), _table(binned, "Undo", "The bin is empty.")
 
 
-ui.keep_in_address(search="search")
+keep_in_address(search="search")

@@ -1,12 +1,9 @@
 """Any other address."""
 
 import dash
-from dash import dcc
 
 from dsl_core.web import components as ui
 
 dash.register_page(__name__, path="/404", title="Not found · DSL Dashboard")
 
-layout = ui.empty(
-    "There is nothing at this address", "Check the link.", dcc.Link("Go to the home page", href="/", className="button")
-)
+layout = ui.empty("There is nothing at this address", "Check the link.", ui.link_button("Go to the home page", "/"))

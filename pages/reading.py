@@ -5,15 +5,17 @@ from dash import dcc, html, set_props
 
 from dsl_core.web import components as ui
 from dsl_core.web import job_view
+from dsl_core.web.callbacks import explained, go_to
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.workspace.files import NotFoundError
-from dsl_core.workspace.kinds.read import STEP, Outcome, ReadRequest
+from dsl_core.workspace.kinds.read import STEP, Reading, ReadRequest
 
 dash.register_page(__name__, path_template="/reading/<job_id>", title="Reading · DSL Dashboard")
 
 
-@ui.explained
-def layout(job_id: str = "", **_: str) -> ui.View:
+@explained
+def layout(job_id: str = "", **_: str) -> View:
     job, request = workspace().queue.get(job_id), workspace().request(job_id)
     if not isinstance(request, ReadRequest):
         raise NotFoundError("No files are being read at this address.")
@@ -26,24 +28,22 @@ def layout(job_id: str = "", **_: str) -> ui.View:
     ]
 
 
-def _outcome(job_id: str) -> ui.View:
-    outcome, request = workspace().output(job_id, STEP, 0, Outcome), workspace().request(job_id)
+def _outcome(job_id: str) -> View:
+    outcome, request = workspace().output(job_id, STEP, 0, Reading), workspace().request(job_id)
     if outcome is None:
         return None
     if outcome.address:
-        return ui.empty("The files were read", "", dcc.Link("Go on", href=outcome.address, className="button primary"))
+        return ui.empty("The files were read", "", ui.link_button("Go on", outcome.address, "primary"))
     back = f"/import/{request.upload}" if isinstance(request, ReadRequest) and request.answers else "/"
-    return ui.card(
-        None, ui.problems("Nothing was added", outcome.problems), dcc.Link("Go back", href=back, className="button")
-    )
+    return ui.card(None, ui.problems("Nothing was added", outcome.problems), ui.link_button("Go back", back))
 
 
 @job_view.polled("reading-shown")
 def refresh(shown: list[str]) -> list[str]:
     job = workspace().queue.get(shown[0])
     job_view.refresh_banner(job, shown[1])
-    if job.status == "done" and (outcome := workspace().output(job.id, STEP, 0, Outcome)):
+    if job.status == "done" and (outcome := workspace().output(job.id, STEP, 0, Reading)):
         set_props("reading-outcome", {"children": _outcome(job.id)})
         if outcome.address:
-            ui.go_to(outcome.address)
+            go_to(outcome.address)
     return [job.id, job.status]

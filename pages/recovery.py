@@ -6,18 +6,20 @@ import dash
 from dash import Input, Output, State, callback, dcc, html, no_update, set_props
 
 from dsl_core.web import components as ui
-from dsl_core.web import item_view, job_view
+from dsl_core.web import controls, item_view, job_view
 from dsl_core.web import recovery_view as view
+from dsl_core.web.callbacks import explained, keep_in_address
+from dsl_core.web.components import View
 from dsl_core.web.context import one_of, workspace
-from dsl_core.workspace.queue import Job
+from dsl_core.workspace.jobs import Job
 
 dash.register_page(__name__, path_template="/recovery/<job_id>", title="Recovery study · DSL Dashboard")
 
 REDRAWS = 10  # while the study runs
 
 
-@ui.explained
-def layout(job_id: str = "", case: str | None = None, **_: str) -> ui.View:
+@explained
+def layout(job_id: str = "", case: str | None = None, **_: str) -> View:
     request, job = workspace().request(job_id), workspace().queue.get(job_id)
     about = f"{request.summary} · {ui.when(job.created)}"
     return [
@@ -33,13 +35,13 @@ def _shown(job: Job) -> list[Any]:
     return [job.id, job.status, int(job.progress * REDRAWS)]
 
 
-@ui.explained
-def _findings(job: Job, asked: str | None = None) -> ui.View:
+@explained
+def _findings(job: Job, asked: str | None = None) -> View:
     recovery = workspace().recovery(job.id)
     if not recovery.trials:
         return view.findings(recovery, None)
     case = one_of(asked, recovery.cases)
-    picker = ui.field("Case", ui.choice("case", dict(zip(recovery.cases, recovery.cases, strict=True)), case))
+    picker = controls.field("Case", controls.choice("case", list(recovery.cases), case))
     return view.findings(recovery, [picker, html.Div(view.timelines(recovery, case), id="case-timelines")])
 
 
@@ -49,7 +51,7 @@ def _findings(job: Job, asked: str | None = None) -> ui.View:
     State("recovery-shown", "data"),
     prevent_initial_call=True,
 )
-def show_case(case: str, shown: list[Any]) -> ui.View:
+def show_case(case: str, shown: list[Any]) -> View:
     return view.timelines(workspace().recovery(shown[0]), case)
 
 
@@ -63,4 +65,4 @@ def refresh(before: list[Any]) -> Any:
     return _shown(job)
 
 
-ui.keep_in_address(case="case")
+keep_in_address(case="case")

@@ -11,11 +11,17 @@ from dsl_core.analysis.fitting import Fitter
 from dsl_core.api import Settings
 from dsl_core.learning.learners import replay
 from dsl_core.learning.structures import PAPER_STRUCTURES
-from dsl_core.records.files import read_content
+from dsl_core.records.batch import Batch
 
 HEADER = "subject,session,start,path,reward,duration_s,leg1_s,leg2_s"
 PATHS = ("good", "good", "good", "loop", "shortcut", "v", "inverse", "inverted_loop", "other")
 seeds = st.integers(0, 2**32 - 1)
+
+
+def read_content(file, content, maze=None, mapping=None):
+    batch = Batch(maze, mapping)
+    batch.add(file, content)
+    return batch.all_or_none()
 
 
 def record_of(text):

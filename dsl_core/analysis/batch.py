@@ -8,13 +8,14 @@ from dsl_core.analysis.checks import fit
 from dsl_core.analysis.curiosity.fitting import extras_for, fit_curiosity
 from dsl_core.analysis.curiosity.results import Curiosity
 from dsl_core.analysis.curiosity.settings import CuriositySettings
-from dsl_core.analysis.recovery import Recovery, Study, run_trial, summarise
+from dsl_core.analysis.recovery import Recovery, run_trial, summarise
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
+from dsl_core.analysis.studies import Study
 from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.record import Record
 
-Outcome = TypeVar("Outcome")
+Made = TypeVar("Made")
 FEWEST_WORTH_SHARING = 6  # timelines; starting a worker takes as long as fitting three
 TIMELINES_IN_A_CHECKED_FIT = 4
 
@@ -51,9 +52,7 @@ def recover(study: Study, workers: int | None = None, progress: Progress = quiet
     return summarise(study, _spread(partial(run_trial, study), range(study.size), workers, progress))
 
 
-def _spread(
-    work: Callable[..., Outcome], items: Sequence[object], workers: int | None, progress: Progress
-) -> list[Outcome]:
+def _spread(work: Callable[..., Made], items: Sequence[object], workers: int | None, progress: Progress) -> list[Made]:
     if workers == 1 or len(items) < 2:
         return [work(item, progress=part_of(progress, index, len(items))) for index, item in enumerate(items)]
     from joblib import Parallel, cpu_count, delayed

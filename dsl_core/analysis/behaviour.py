@@ -3,9 +3,9 @@
 import numpy as np
 
 from dsl_core.analysis.proportions import Share, share_of
-from dsl_core.arrays import BoolArray, FloatArray, IntArray
-from dsl_core.mazes.referee import referee_of
-from dsl_core.records.record import OTHER, Record, SessionName
+from dsl_core.arrays import BoolArray, FloatArray
+from dsl_core.records.judging import outcome_names, outcomes_of
+from dsl_core.records.record import Record, SessionName
 from dsl_core.values import Value
 
 EARLY_PATHS = 400
@@ -33,19 +33,6 @@ class Behaviour(Value):
         return sum(self.early_errors.values()) < FEWEST_EXPECTED * len(self.early_errors)
 
 
-def outcomes_of(record: Record) -> IntArray:
-    """[row]: index into the task's outcomes; one past the last for an `other` path."""
-    referee, other = referee_of(record.maze), len(record.maze.task.outcomes)
-    states = np.zeros(len(record.path), np.int64)
-    if len(referee.following) > 1:
-        following, paths = referee.following.tolist(), record.path.tolist()
-        openers, state = set(record.bounds[1:][record.closings > 0].tolist()), 0
-        for row, path in enumerate(paths):
-            states[row] = state = 0 if row in openers else state
-            state = 0 if path == OTHER else following[state][path]
-    return np.where(record.path == OTHER, other, referee.outcome[states, record.path])
-
-
 def per_session(record: Record, rows: FloatArray | BoolArray) -> FloatArray:
     return np.bincount(record.session_of_row, rows, len(record.sessions)).astype(float)
 
@@ -61,7 +48,7 @@ def describe(record: Record) -> Behaviour:
     """Success rates, path counts and early errors."""
     from scipy.special import chdtrc
 
-    names, outcomes = (*record.maze.task.outcomes, "other"), outcomes_of(record)
+    names, outcomes = outcome_names(record.maze), outcomes_of(record)
     paths = np.diff(record.bounds).tolist()
     success = [
         share_of(won / count, count) for won, count in zip(per_session(record, record.reward), paths, strict=True)

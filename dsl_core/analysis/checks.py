@@ -1,11 +1,9 @@
-"""The checks that follow a timeline, and the whole fit."""
-
-from collections.abc import Callable
-from typing import NamedTuple
+"""Dynamic Structure Learning as a method: the timeline, and the checks that follow it."""
 
 from dsl_core.analysis.episodes import vary_episodes
 from dsl_core.analysis.fitting import fit_timeline
 from dsl_core.analysis.intervals import find_intervals
+from dsl_core.analysis.method import Check, Method
 from dsl_core.analysis.prediction import predict
 from dsl_core.analysis.replicas import replicate
 from dsl_core.analysis.results import Episodes, Intervals, Prediction, Replicas, Result, SwitchTest
@@ -14,18 +12,10 @@ from dsl_core.analysis.switch import check_switch
 from dsl_core.errors import InputError
 from dsl_core.learning.blocks import in_blocks
 from dsl_core.mazes.labyrinth import is_labyrinth
-from dsl_core.progress import Progress, part_of, quietly
+from dsl_core.progress import Progress, quietly
 from dsl_core.records.record import Record
-from dsl_core.values import Value
 
-
-class Check(NamedTuple):
-    run: Callable[[Record, Settings, Result, Progress], Value]
-    returns: type[Value]
-    doing: str
-
-
-CHECKS = {  # by the field of Result that each fills
+CHECKS: dict[str, Check[Settings, Result]] = {
     "switch": Check(check_switch, SwitchTest, "testing for a switch"),
     "replicas": Check(replicate, Replicas, "simulating animals from the fit"),
     "intervals": Check(find_intervals, Intervals, "finding intervals"),
@@ -40,16 +30,12 @@ def checks_for(settings: Settings) -> list[str]:
     return list(CHECKS) if settings.parameters is None else ["replicas"]  # the others would have to fit
 
 
+TIMELINES = Method("timeline", fit_timeline, Result, "fitting the timeline", CHECKS, checks_for)
+
+
 def fit(record: Record, settings: Settings | None = None, progress: Progress = quietly) -> Result:
     """Fit one animal and, unless the settings say `timeline_only`, check the fit."""
     settings = settings or Settings()
     if is_labyrinth(record.maze) and not settings.block_episodes and len(record.sessions) == 1:
-        raise InputError(
-            f"{record.subject} has one session in the labyrinth. Use the curiosity fit, or blocks of episodes."
-        )
-    record, names = in_blocks(record, settings.block_episodes), checks_for(settings)
-    result = fit_timeline(record, settings, part_of(progress, 0, len(names) + 1))
-    for index, name in enumerate(names, start=1):
-        check = CHECKS[name].run(record, settings, result, part_of(progress, index, len(names) + 1))
-        result = result.with_check(name, check)
-    return result
+        raise InputError(f"{record.subject} has one session in the labyrinth. Use the curiosity fit, or blocks.")
+    return TIMELINES.run(in_blocks(record, settings.block_episodes), settings, progress)

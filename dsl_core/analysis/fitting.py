@@ -157,10 +157,8 @@ def fit_timeline(
     """Parameters and posterior, without the checks."""
     fitter = Fitter(record, settings, "timeline", baseline is not None, baseline)
     record = fitter.record
-    fits = {
-        name: fitter.report(name, each)
-        for name, each in fitter.solve(settings.carry_overs, progress, None if baseline is None else np.ones(1)).items()
-    }
+    solutions = fitter.solve(settings.carry_overs, progress, None if baseline is None else np.ones(1))
+    fits = {name: fitter.report(name, solution) for name, solution in solutions.items()}
     by_session = zip(record.sessions, *(fit.timeline for fit in fits.values()), strict=True)
     return Result(
         subject=record.subject,

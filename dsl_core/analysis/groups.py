@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +13,7 @@ from dsl_core.values import Value
 
 MAX_GROUPS = 7
 FEWEST_TO_TEST = 3
-SHUFFLES = 9_999
+FEWEST_SHUFFLES, SHUFFLES_PER_COMPARISON = 9_999, 50  # enough that a corrected p can fall below the level
 LEVEL = 0.05
 
 Measures = Mapping[str, Mapping[str, Sequence[float]]]  # measure: group: a value for each animal that has one
@@ -24,7 +25,7 @@ class Comparison(Value):
     animals: tuple[int, int]
     means: tuple[float, float]
     difference: float  # the second less the first
-    interval: tuple[float, float]  # Welch's, widened so that all of a page's hold together at 95% (Bonferroni)
+    interval: tuple[float, float]  # all of a page's hold together at 95%
     hedges_g: float | None
     p: float  # by permutation, corrected for all of a page's comparisons (Holm)
 
@@ -47,55 +48,71 @@ def members_of(labels: Sequence[str | None]) -> dict[str, list[int]]:
 
 def compare(measures: Measures) -> list[Comparison]:
     """Every measure between every two groups with at least three animals each."""
-    from scipy.special import stdtrit
-
     pairs = [
         (measure, (one, other), np.array(groups[one], float), np.array(groups[other], float))
         for measure, groups in measures.items()
         for one, other in combinations([name for name in groups if len(groups[name]) >= FEWEST_TO_TEST], 2)
+        if np.ptp([*groups[one], *groups[other]]) > 1e-9
     ]
-    pairs = [pair for pair in pairs if np.ptp(np.concatenate(pair[2:])) > 1e-9]
-    corrected = holm(np.array([permutation_p(first, second) for _, _, first, second in pairs]))
-    found = []
-    for (measure, names, first, second), p in zip(pairs, corrected, strict=True):
-        counts, variances = np.array([len(first), len(second)]), np.array([first.var(ddof=1), second.var(ddof=1)])
-        errors, difference = variances / counts, second.mean() - first.mean()
-        freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum() if errors.any() else 1.0
-        reach = stdtrit(freedom, 1 - LEVEL / 2 / len(pairs)) * math.sqrt(errors.sum())
-        spread = math.sqrt(np.average(variances, weights=counts - 1))
-        found.append(
-            Comparison(
-                measure=measure,
-                groups=names,
-                animals=(len(first), len(second)),
-                means=(first.mean(), second.mean()),
-                difference=difference,
-                interval=(difference - reach, difference + reach),
-                hedges_g=difference / spread * (1 - 3 / (4 * counts.sum() - 9)) if spread > 1e-12 else None,
-                p=p,
-            )
-        )
-    return found
+    shuffles = max(FEWEST_SHUFFLES, SHUFFLES_PER_COMPARISON * len(pairs))
+    corrected = holm(np.array([permutation_p(first, second, shuffles) for _, _, first, second in pairs]))
+    return [_comparison(*pair, p, len(pairs)) for pair, p in zip(pairs, corrected, strict=True)]
 
 
-def permutation_p(first: FloatArray, second: FloatArray) -> float:
+def _comparison(
+    measure: str, groups: tuple[str, str], first: FloatArray, second: FloatArray, p: float, among: int
+) -> Comparison:
+    """The interval is Welch's with Bonferroni's correction. With few animals or piled-up shares it is too narrow,
+    so it is stretched to 0 wherever the permutation test does not rule that out.
+    """
+    from scipy.special import stdtrit
+
+    counts, variances = np.array([len(first), len(second)]), np.array([first.var(ddof=1), second.var(ddof=1)])
+    errors, difference = variances / counts, second.mean() - first.mean()
+    freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum() if errors.any() else 1.0
+    reach = stdtrit(freedom, 1 - LEVEL / 2 / among) * math.sqrt(errors.sum())
+    low, high = difference - reach, difference + reach
+    spread = math.sqrt(np.average(variances, weights=counts - 1))
+    return Comparison(
+        measure=measure,
+        groups=groups,
+        animals=(len(first), len(second)),
+        means=(first.mean(), second.mean()),
+        difference=difference,
+        interval=(low, high) if p < LEVEL else (min(low, 0), max(high, 0)),
+        hedges_g=difference / spread * (1 - 3 / (4 * counts.sum() - 9)) if spread > 1e-12 else None,
+        p=p,
+    )
+
+
+def could_differ(comparisons: Sequence[Comparison]) -> bool:
+    """False if the groups are so small that even the clearest difference would not survive the correction."""
+
+    def least_p(one: int, other: int) -> float:
+        return (2 if one == other else 1) / math.comb(one + other, one)
+
+    return any(least_p(*each.animals) * len(comparisons) < LEVEL for each in comparisons)
+
+
+def permutation_p(first: FloatArray, second: FloatArray, shuffles: int = FEWEST_SHUFFLES) -> float:
     """Two-sided, on Welch's t. Shares pile up at 0 and 1, where the t distribution would be far too sure."""
     pooled = np.concatenate([first, second], dtype=float)
     pooled -= pooled.mean()
-    if math.comb(len(pooled), len(first)) <= SHUFFLES:
-        splits = np.array(
-            [np.isin(range(len(pooled)), each) for each in combinations(range(len(pooled)), len(first))], float
-        )
-    else:
-        as_given = np.arange(len(pooled)) < len(first)
-        splits = np.vstack(
-            [as_given, np.random.default_rng(0).permuted(np.tile(as_given, (SHUFFLES, 1)), axis=1)]
-        ).astype(float)
+    splits = _splits(len(first), len(pooled), shuffles)
     sums, squares = splits @ pooled, splits @ pooled**2
     sides = ((sums, squares, len(first)), (-sums, pooled @ pooled - squares, len(second)))
     error = np.add(*((square - total**2 / count).clip(0) / (count - 1) / count for total, square, count in sides))
     t = np.abs(sums) / np.sqrt(error + 1e-12 * pooled.var())
     return float(np.mean(t >= t[0] * (1 - 1e-3 * (error[0] < 1e-9 * pooled.var()) - 1e-9)))
+
+
+@lru_cache(maxsize=4)
+def _splits(first: int, total: int, shuffles: int) -> FloatArray:
+    """[split, animal]: 1 for the first group. The real split comes first, then all others or a sample of them."""
+    if math.comb(total, first) <= shuffles:
+        return np.eye(total)[list(combinations(range(total), first))].sum(axis=1)
+    real = (np.arange(total) < first).astype(float)
+    return np.vstack([real, np.random.default_rng(0).permuted(np.tile(real, (shuffles, 1)), axis=1)])
 
 
 def holm(p: FloatArray) -> FloatArray:

@@ -1,7 +1,8 @@
 """What a fit and its checks return. The field names are those of the command line's JSON."""
 
-from typing import Literal
+from typing import Literal, Self
 
+from dsl_core.analysis.method import Fitted
 from dsl_core.analysis.settings import NamedParameters
 from dsl_core.learning.carry_over import CarryOverName
 from dsl_core.records.record import SessionName
@@ -104,10 +105,7 @@ class Episodes(Value):
     definitions: list[Definition]
 
 
-class Result(Value):
-    """One animal. The checks are None until they have run."""
-
-    subject: str
+class Result(Fitted):
     sessions: list[SessionName]
     unit: str  # "session", or "block" if `sessions` numbers blocks of episodes
     block_sessions: list[SessionName]  # for each block, the session that it is part of
@@ -127,6 +125,6 @@ class Result(Value):
     def lead(self) -> Fit:
         return self.fits[self.best]
 
-    def with_check(self, name: str, check: Value) -> "Result":
+    def with_check(self, name: str, check: Value) -> Self:
         verdict = {"switch_supported": check.supported} if isinstance(check, SwitchTest) else {}
         return self.model_copy(update={name: check, **verdict})

@@ -36,28 +36,11 @@ def _timelines(results: Sequence[Result]) -> Rows:
 
 
 def _comparisons(comparisons: Sequence[Comparison]) -> Rows:
-    pairs = (
-        "group_1",
-        "group_2",
-        "animals_1",
-        "animals_2",
-        "mean_1",
-        "mean_2",
-        "difference",
-        "low",
-        "high",
-        "hedges_g",
-        "corrected_p",
-    )
     return [
-        {"measure": each.measure}
-        | dict(
-            zip(
-                pairs,
-                (*each.groups, *each.animals, *each.means, each.difference, *each.interval, each.hedges_g, each.p),
-                strict=True,
-            )
-        )
+        {"measure": each.measure, "group_1": each.groups[0], "group_2": each.groups[1]}
+        | {"animals_1": each.animals[0], "animals_2": each.animals[1], "mean_1": each.means[0], "mean_2": each.means[1]}
+        | {"difference": each.difference, "low": each.interval[0], "high": each.interval[1]}
+        | {"hedges_g": each.hedges_g, "corrected_p": each.p}
         for each in comparisons
     ]
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from dsl_core.cli.arguments import parser
 from dsl_core.errors import InputError
@@ -12,10 +13,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     # Kernels are serial and animals run in parallel, so a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from dsl_core.cli import commands
-
+    run = getattr(import_module(f"{__name__}.{options.module}"), f"run_{options.command}")
     try:
-        getattr(commands, f"run_{options.command}")(options)
+        run(options)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

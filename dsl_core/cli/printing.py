@@ -6,9 +6,11 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from dsl_core.analysis import group_wording, recovery_wording, wording
+from tqdm import tqdm
+
 from dsl_core.analysis.behaviour import Behaviour
 from dsl_core.analysis.cohort import Cohort
+from dsl_core.analysis.curiosity.results import Curiosity
 from dsl_core.analysis.recovery import Recovery
 from dsl_core.analysis.results import Result
 from dsl_core.learning.structures import STRUCTURES
@@ -16,25 +18,20 @@ from dsl_core.mazes.catalogue import BUILT_IN, builtin_maze
 from dsl_core.progress import Progress
 from dsl_core.records.record import Record
 from dsl_core.values import Value
+from dsl_core.wording.curiosity import mean_of, mouse_verdicts
+from dsl_core.wording.groups import COMPARISON_HEADER, comparison_cells, group_sentences
+from dsl_core.wording.phrases import early_errors_sentence, estimate_cells, timeline_in_brief, with_interval
+from dsl_core.wording.recovery import recovery_sentences
+from dsl_core.wording.story import summary
 
 
 @contextmanager
 def progress(doing: str) -> Iterator[Progress]:
-    """On standard error: one line that updates in a terminal, and a line for each quarter in a log."""
-    is_terminal, shown = sys.stderr.isatty(), -1
-
-    def show(done: float) -> None:
-        nonlocal shown
-        step = 1 if is_terminal else 25
-        if (percent := int(100 * done) // step * step) > shown:
-            shown = percent
-            print(f"{doing}: {percent}%", end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
-
-    show(0)
-    yield show
-    show(1)
-    if is_terminal:
-        print(file=sys.stderr)
+    """On standard error. A log is written to less often than a terminal."""
+    look = "{desc}: {percentage:3.0f}% {bar:30} {remaining} to go"
+    with tqdm(desc=doing, total=1, bar_format=look, miniters=0, mininterval=0.1 if sys.stderr.isatty() else 10) as bar:
+        yield lambda done: bar.update(done - bar.n)
+        bar.update(1 - bar.n)
 
 
 def subjects_json(subjects: Iterable[Value], comparisons: Iterable[Value] | None = None) -> str:
@@ -66,25 +63,21 @@ def behaviour(animal: Behaviour) -> str:
     ]
     rows = zip(animal.sessions, animal.paths, rates, *animal.path_counts.values(), strict=True)
     errors = ", ".join(f"{name} {count}" for name, count in animal.early_errors.items())
-    sentence = f"Errors in the first 400 paths: {errors}. Equally common? {wording.early_errors_sentence(animal)}."
+    sentence = f"Errors in the first 400 paths: {errors}. Equally common? {early_errors_sentence(animal)}."
     sessions = table(["session", "paths", "success (95%)", *animal.path_counts], rows)
     return "\n".join([animal.subject, sessions, paragraphs([sentence, *animal.notes])])
 
 
 def result(fitted: Result) -> str:
-    parts = [f"{fitted.subject}\n{paragraphs(wording.summary(fitted))}"]
+    parts = [f"{fitted.subject}\n{paragraphs(summary(fitted))}"]
     for name, fit in fitted.fits.items():
         intervals = fitted.intervals.by_carry_over[name] if fitted.intervals else {}
         rows = [
-            (
-                owner,
-                key,
-                *wording.estimate_cells(value if fit.parameters[owner] else None, intervals.get(owner, {}).get(key)),
-            )
+            (owner, key, *estimate_cells(value if fit.parameters[owner] else None, intervals.get(owner, {}).get(key)))
             for owner, own in fit.estimates.items()
             for key, value in own.items()
         ]
-        brief = wording.timeline_in_brief(fitted.sessions, fit.timeline, fitted.unit)
+        brief = timeline_in_brief(fitted.sessions, fit.timeline, fitted.unit)
         heading = f"{name}: log-likelihood {fit.log_likelihood:.2f}; {brief}"
         parts.append(f"{heading}\n{table(['structure', 'parameter', 'value', '95% interval' * bool(intervals)], rows)}")
     lead = fitted.lead
@@ -98,9 +91,7 @@ def simulated(records: Sequence[Record]) -> str:
         (
             each.subject,
             len(each.path),
-            wording.timeline_in_brief(each.sessions, each.true_timeline)
-            if each.true_timeline
-            else each.traits["cohort"],
+            timeline_in_brief(each.sessions, each.true_timeline) if each.true_timeline else each.traits["cohort"],
         )
         for each in records
     ]
@@ -113,20 +104,20 @@ def recovery(study: Recovery) -> str:
             row.case,
             row.structure,
             *(f"{share:.2f}" for share in row.recovered_as.values()),
-            wording.with_interval(row.right),
+            with_interval(row.right),
             row.published or "",
         )
         for row in study.table
     ]
     header = ["case", "true structure", *study.structures, "right (95%)", "published" * any(row[-1] for row in rows)]
-    return f"{table(header, rows)}\n\n{paragraphs(recovery_wording.recovery_sentences(study))}"
+    return f"{table(header, rows)}\n\n{paragraphs(recovery_sentences(study))}"
 
 
 def groups(cohort: Cohort[Result]) -> str:
-    rows = [(each.measure, *group_wording.comparison_cells(each)) for each in cohort.comparisons]
+    rows = [(each.measure, *comparison_cells(each)) for each in cohort.comparisons]
     left_out = [f"{why}: {count}." for why, count in cohort.left_out.items() if count]
-    sentences = paragraphs([*group_wording.group_sentences(cohort.comparisons, cohort.members), *left_out])
-    return f"{table(['Measure', *group_wording.COMPARISON_HEADER], rows)}\n\n{sentences}"
+    sentences = paragraphs([*group_sentences(cohort.comparisons, cohort.members), *left_out])
+    return f"{table(['Measure', *COMPARISON_HEADER], rows)}\n\n{sentences}"
 
 
 def catalogue() -> str:
@@ -136,3 +127,18 @@ def catalogue() -> str:
     ]
     structures = [(name, each.plain) for name, each in STRUCTURES.items()]
     return f"{table(['maze', ''], mazes)}\n\n{table(['structure', ''], structures)}"
+
+
+def curiosity(mice: Sequence[Curiosity]) -> str:
+    losses = {each.subject: each.loss for each in mice} | {"(mean)": mean_of([each.loss for each in mice])}
+    if held_out := mean_of([each.rivals.held_out for each in mice if each.rivals]):
+        losses["(mean, held out)"] = held_out
+    rows = [[name, *(f"{own[model]:.4f}" for model in mice[0].loss)] for name, own in losses.items()]
+    sentences = [f"{each.headline}. {each.detail}" for each in mouse_verdicts(mice)]
+    for mouse in mice:
+        if timeline := mouse.timeline:
+            support = "" if timeline.switch_supported or not timeline.lead.switches else " (no switch is supported)"
+            sentences.append(
+                f"{mouse.subject}: {timeline_in_brief(timeline.sessions, timeline.lead.timeline, 'block')}{support}."
+            )
+    return f"{table(['subject', *mice[0].loss], rows)}\n\n{paragraphs(sentences)}".rstrip()

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from dsl_core.analysis.cohort import not_yet_switched, onset_of
 from dsl_core.analysis.groups import mean_curve
+from dsl_core.analysis.onsets import not_yet_switched, onset_of
 from dsl_core.analysis.results import Result
 from dsl_core.figures import style
 from dsl_core.figures.timeline import strip_trace, structure_key
@@ -59,10 +59,7 @@ def curves_figure(
     table: list[Sequence[object]] = [["group", unit, title, "95% low", "95% high"]]
     for (group, own), colour in zip(members.items(), COLOURS, strict=False):
         mean, reach = mean_curve([curves[at] for at in own])
-        low, high = (
-            (mean - reach).clip(0 if is_share else -np.inf).tolist(),
-            (mean + reach).clip(max=1 if is_share else np.inf).tolist(),
-        )
+        low, high = np.clip([mean - reach, mean + reach], *((0, 1) if is_share else (-np.inf, np.inf))).tolist()
         sessions, form = range(1, len(mean) + 1), {} if is_share else {"hovertemplate": "%{y:.3~f}"}
         traces.append(style.band(low, high, "", colour, showlegend=False, legendgroup=group))
         traces.append(style.line(sessions, mean.tolist(), group, colour, legendgroup=group, showlegend=True, **form))

@@ -131,10 +131,6 @@ def _places(maze: Maze, start: int | None) -> Part:
 
 
 def _label_side(name: str, height: float, heights: Sequence[float]) -> str:
-    return (
-        "middle center"
-        if len(name) <= 3
-        else "bottom center"
-        if height < (min(heights) + max(heights)) / 2
-        else "top center"
-    )
+    if len(name) <= 3:
+        return "middle center"
+    return "bottom center" if height < (min(heights) + max(heights)) / 2 else "top center"

@@ -14,15 +14,8 @@ from dsl_core.records.record import SessionName
 Part = dict[str, Any]  # a trace, an axis or a layout
 
 # Okabe and Ito's colour-blind-safe palette.
-ORANGE, SKY, GREEN, YELLOW, BLUE, RED, PINK = (
-    "#e69f00",
-    "#56b4e9",
-    "#009e73",
-    "#d9c922",
-    "#0072b2",
-    "#d55e00",
-    "#cc79a7",
-)
+ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#d9c922"
+BLUE, RED, PINK = "#0072b2", "#d55e00", "#cc79a7"
 GREY, GRID, INK = "#8a94a3", "rgba(138,148,163,0.22)", "#3d4757"
 STRUCTURE_COLOURS = {"coaca-place": ORANGE, "coaca-origin": PINK, "drl-place": SKY, "drl-origin": BLUE}
 STRUCTURE_COLOURS |= {
@@ -43,10 +36,7 @@ def colour_of(structure: str) -> str:
     if structure in STRUCTURE_COLOURS:
         return STRUCTURE_COLOURS[structure]
     named = structure_named(structure)
-    hue, shade = (
-        RULE_HUES[list(RULES).index(named.rule.name) % len(RULE_HUES)],
-        MAP_SHADES[list(MAPS).index(named.map.name)],
-    )
+    hue, shade = part_colour(named.rule.name), MAP_SHADES[list(MAPS).index(named.map.name)]
     channels = (int(hue[at : at + 2], 16) for at in (1, 3, 5))
     return "#" + "".join(f"{round(each + shade * (255 - each if shade > 0 else each)):02x}" for each in channels)
 

@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 
 from dsl_core.analysis.behaviour import Behaviour
 from dsl_core.analysis.results import Explanation, Replicas, Result
-from dsl_core.analysis.wording import curve_name
 from dsl_core.figures import style
 from dsl_core.figures.style import Part
 from dsl_core.records.record import SessionName
+from dsl_core.wording.phrases import curve_name
 
 STRIP, PROBABILITY, SUCCESS, ERRORS, GAP = 22, 170, 120, 90, 22  # pixels
 

@@ -121,11 +121,8 @@ def _sweep(
         for particle in range(particles):
             follows_reference = is_conditional and particle == particles - 1
             parent = pick(swarm.parent_odds if follows_reference else swarm.odds, uniforms[session, particle, 0])
-            nodes, uses, context = (
-                swarm.node[session, parent],
-                swarm.uses[session, parent],
-                swarm.context[session, parent],
-            )
+            nodes, uses = swarm.node[session, parent], swarm.uses[session, parent]
+            context = swarm.context[session, parent]
             for structure in range(structures):  # equation 12, the locally optimal proposal
                 swarm.proposal[structure] = -math.inf
                 if prior.following[context, structure] != FORBIDDEN:

@@ -152,7 +152,7 @@ def score_shares(
 
 @kernel
 def score_alternatives(arrays: Arrays, tree: Tree, timeline: IntArray, scores: FloatArray) -> None:
-    """[session, structure]: the session's log-likelihood under each structure, after the timeline's earlier sessions."""
+    """[session, structure]: the session's log-likelihood under each structure, after the timeline's earlier ones."""
     make_room(tree, scores.size)
     for structure in range(len(tree.nodes)):
         tree.nodes[structure] = structure

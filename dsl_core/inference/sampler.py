@@ -82,12 +82,11 @@ class Sampler:
         weights = np.concatenate([known.weights * max(1 - rest.total, 0), rest.shares])
         timelines, weights = pooled(np.vstack([known.timelines, rest.timelines]), weights)
         estimate = max(belief.log_likelihood, known.log_likelihood - math.log(max(1 - by_filter.total, 1e-15)))
-        return Belief(
-            estimate, marginals(timelines, weights, self.model.shape[1]), timelines, weights
-        ), missing < TOLERABLE
+        posterior = marginals(timelines, weights, self.model.shape[1])
+        return Belief(estimate, posterior, timelines, weights), missing < TOLERABLE
 
     def _explore(self, prior: Transitions, belief: Belief) -> Belief:
-        """Hot chains, and the neighbours of the best timeline and of its structures alone, until neither finds better."""
+        """Hot chains, and the neighbours of the best timeline and of its last structure alone, while they gain."""
         for _ in range(SETTLING_ROUNDS):
             before, best = belief.log_likelihood, belief.timelines[0]
             appeal = appeal_of(self.alternatives(belief))

@@ -61,7 +61,7 @@ def follow(
 def path_probabilities(
     record: Record, agents: Sequence[Agent], timeline: IntArray, carry_over: CarryOverName
 ) -> FloatArray:
-    """[session, path]: the chance of each path from its start, as the structure in charge stood at the session's end."""
+    """[session, path]: the chance of each path from its start, for the structure in charge, at the session's end."""
     result = np.empty((len(timeline), len(record.maze.paths)))
     for session, agent, seen in follow(record, agents, timeline, carry_over):
         # Average over the states in which the animal stood at each site, or take the blank one.

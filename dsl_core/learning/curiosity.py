@@ -1,4 +1,4 @@
-"""Q-learning on water and on two curiosity bonuses. Fits, the simulator and the timeline's rules all use these updates."""
+"""Q-learning on water and on two curiosity bonuses. Fits, the simulator and the timeline all use these updates."""
 
 import math
 
@@ -63,7 +63,8 @@ def tally_rewards(steps: RowArray, options: RowArray, prior: float, counts: Floa
 @kernel
 def replay_trials(
     steps: RowArray, options: RowArray, layers: IntArray, ends_trial: BoolArray, rewards: FloatArray, is_frozen: bool,
-    alpha: float, gamma: float, novelty: float, uncertainty: float, tables: FloatArray, bias: FloatArray, seen: FloatArray,
+    alpha: float, gamma: float, novelty: float, uncertainty: float,
+    tables: FloatArray, bias: FloatArray, seen: FloatArray,
 ) -> float:  # fmt: skip
     """The log-likelihood of the steps. `tables` is [live or frozen, layer, value], and starts at 0.
 

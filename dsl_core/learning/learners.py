@@ -53,14 +53,10 @@ class Learners:
             self._preferred[index, :rows, :columns] = table.preferences
         bounds = np.array([each.bounds for each in walks])
         maps = [kinds.index(structure.map) for structure in structures]
+        sizes = [(table.value_count, len(table.options)) for table in tables]
         self.arrays = Arrays(
             np.array([structure.rule.compiled.address for structure in structures]),
-            np.array(
-                [
-                    s.rule.memory_size(tables[at].value_count, len(tables[at].options))
-                    for s, at in zip(structures, maps, strict=True)
-                ]
-            ),
+            np.array([each.rule.memory_size(*sizes[at]) for each, at in zip(structures, maps, strict=True)]),
             np.array(maps),
             np.array([len(table.options) for table in tables]),
             record.closings,

@@ -43,7 +43,7 @@ def _choose(mouse: Mouse, values: FloatArray, options: RowArray, node: int, laps
 
 @kernel
 def roam(mouse: Mouse, options: RowArray, uniforms: FloatArray, rows: IntArray) -> None:
-    """Fill `rows` with start, path, reward and goal. With one port a trial is a bout; with more, it ends at a reward."""
+    """Fill `rows` with start, path, reward and goal. A trial is a bout or, with several ports, ends at a reward."""
     node, has_ports = 0, len(mouse.ports) > 1
     for row in range(len(rows)):
         goal = mouse.ports[mouse.place[0]]

@@ -1,5 +1,6 @@
 """The built-in mazes, and maze files."""
 
+import os
 import re
 import tomllib
 from functools import cache
@@ -8,12 +9,13 @@ from pathlib import Path
 import tomli_w
 
 from dsl_core.errors import InputError, suggest
+from dsl_core.local_files import read_bytes
 from dsl_core.mazes.labyrinth import labyrinth
 from dsl_core.mazes.maze import Maze
 
 FOLDER = Path(__file__).with_name("builtin")
 BUILT_IN = ("t-maze", "w-track", "six-arm", "y-maze", "plus-maze", "radial-maze", "labyrinth")
-MAX_FILE_BYTES = 1_000_000
+MAX_MAZE_BYTES = 1_000_000
 ARM_TRACK = re.compile(r"([3-9]|1[0-2])-arm")
 
 
@@ -22,11 +24,9 @@ def load_maze(name_or_file: str | Path) -> Maze:
     name = str(name_or_file).lower()
     if name in BUILT_IN or ARM_TRACK.fullmatch(name):
         return builtin_maze(name)
-    try:
-        with open(name_or_file, "rb") as handle:
-            return parse_maze(str(name_or_file), handle.read(MAX_FILE_BYTES + 1))
-    except OSError:
-        raise InputError(f"'{name_or_file}' is neither a built-in maze nor a file. {suggest(name, BUILT_IN)}") from None
+    if not os.path.exists(name_or_file):
+        raise InputError(f"'{name_or_file}' is neither a built-in maze nor a file. {suggest(name, BUILT_IN)}")
+    return parse_maze(str(name_or_file), read_bytes(name_or_file, MAX_MAZE_BYTES))
 
 
 @cache
@@ -39,7 +39,7 @@ def builtin_maze(name: str) -> Maze:
 
 
 def parse_maze(file: str, content: bytes) -> Maze:
-    if len(content) > MAX_FILE_BYTES:
+    if len(content) > MAX_MAZE_BYTES:
         raise InputError(f"{file} is larger than a maze file can be (1 MB).")
     try:
         fields = tomllib.loads(content.decode("utf-8-sig"))
@@ -53,7 +53,7 @@ def write_maze(maze: Maze) -> str:
 
 
 def _arm_track(count: int) -> Maze:
-    """Parallel arms on one corridor. The task uses the middle arm, or the one left of the middle, and its neighbours."""
+    """Parallel arms on one corridor. The task is about the middle arm, or the one left of the middle."""
     across = {f"arm{number}": number - (count + 1) / 2 for number in range(1, count + 1)}
     arms, middle = list(across), (count - 1) // 2
     fields = {

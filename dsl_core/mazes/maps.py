@@ -84,15 +84,7 @@ def map_of(maze: Maze, kind: MapKind) -> Map:
     # Where there are choices between sites, the first origin is the site that the present path left.
     # Where every choice is made at a site, it is the site before.
     depth = max(kind.origins - (maze.most_legs > 1), 0)
-    offers: dict[
-        tuple[int, Legs], dict[Legs, list[int]]
-    ] = {}  # at each point, the paths that each option goes on along
-    for index, path in enumerate(maze.paths):
-        span = len(path.legs) if kind.whole_paths else 1
-        for done in range(0, len(path.legs), span):
-            offers.setdefault((path.start, path.legs[:done]), {}).setdefault(path.legs[done : done + span], []).append(
-                index
-            )
+    offers = _offers(maze, kind)
     states = [State((), site, ()) for site in range(len(maze.sites))]
     numbers = {state: index for index, state in enumerate(states)}
     values: dict[Hashable, int] = {}
@@ -116,6 +108,17 @@ def map_of(maze: Maze, kind: MapKind) -> Map:
     width = max(map(len, rows))
     options = np.array([row + [(*row[0][:-1], False)] * (width - len(row)) for row in rows], OPTION)
     return _tabulate(maze, options, [offers[state.site, state.taken] for state in states])
+
+
+def _offers(maze: Maze, kind: MapKind) -> dict[tuple[int, Legs], dict[Legs, list[int]]]:
+    """For each site and the legs taken since: the options, each with the paths that it goes on along."""
+    offers: dict[tuple[int, Legs], dict[Legs, list[int]]] = {}
+    for index, path in enumerate(maze.paths):
+        span = len(path.legs) if kind.whole_paths else 1
+        for done in range(0, len(path.legs), span):
+            offer = offers.setdefault((path.start, path.legs[:done]), {})
+            offer.setdefault(path.legs[done : done + span], []).append(index)
+    return offers
 
 
 def _tabulate(maze: Maze, options: RowArray, offers: list[dict[Legs, list[int]]]) -> Map:

@@ -57,9 +57,8 @@ class Maze(Value):
             raise InputError("give either moves or choices.")
         if len(self.exits) > MAX_PLACES:
             raise InputError(f"a maze can have at most {MAX_PLACES} places.")
-        if len({tidy(place) for place in self.exits} - {""}) < len(self.exits) or len(set(self.sites)) < len(
-            self.sites
-        ):
+        names = {tidy(place) for place in self.exits} - {""}
+        if len(names) < len(self.exits) or len(set(self.sites)) < len(self.sites):
             raise InputError("each place needs a name of its own, in letters or digits, whatever the letter case.")
         for place, exits in self.exits.items():
             if place in exits:
@@ -95,7 +94,7 @@ class Maze(Value):
 
     @cached_property
     def legs(self) -> tuple[Leg, ...]:
-        """From moves, a leg holds one real choice and the forced moves around it. Its preference is the site it reaches."""
+        """From moves, a leg is one real choice and the forced moves around it. Its preference is the site reached."""
         if self.choices:
             return self.choices
         liked = self.sites[1:] if len(self.sites) <= MOST_SITES_WITH_PREFERENCES else ()

@@ -114,9 +114,8 @@ class Alternation(_Rule):
 
     @property
     def plain(self) -> str:
-        return (
-            f"The animal is paid for visiting {self.outer[0]}, {self.centre}, {self.outer[1]}, {self.centre} in turn."
-        )
+        one, other = self.outer
+        return f"The animal is paid for visiting {one}, {self.centre}, {other}, {self.centre} in turn."
 
     @property
     def sites_named(self) -> tuple[str, ...]:
@@ -174,9 +173,9 @@ class FixedGoal(_Rule):
     goals: tuple[str, ...] = Field(min_length=1)
 
     def judge(self, memory: Memory, route: Route, sites: Route) -> tuple[str, Memory]:
-        return CORRECT if route[-1] in self.goals else "leaving a goal" if route[
-            0
-        ] in self.goals else "search error", ()
+        if route[-1] in self.goals:
+            return CORRECT, ()
+        return "leaving a goal" if route[0] in self.goals else "search error", ()
 
     @property
     def errors(self) -> tuple[str, ...]:

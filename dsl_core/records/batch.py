@@ -3,11 +3,13 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.grid import Grid, NoTableError
+from dsl_core.records.headers import find_start, table_in
 from dsl_core.records.joining import Piece, check_joinable, joined
 from dsl_core.records.layouts import WhichMazeError, records_in
 from dsl_core.records.mapping import Mapping
@@ -15,7 +17,7 @@ from dsl_core.records.parts import HDF5, Part, members_of, parts_of
 from dsl_core.records.record import Record
 from dsl_core.records.sessions import MAX_ANIMALS
 from dsl_core.records.survey import Survey, is_data, surveyed
-from dsl_core.records.table import NeedsMappingError, find_start, table_in
+from dsl_core.records.table import NeedsMappingError
 from dsl_core.records.tracking.extraction import Edits, extract
 from dsl_core.records.tracking.formats import TRACK_WORDS, tracks_in_hdf5, tracks_in_text
 from dsl_core.records.tracking.track import Track
@@ -59,14 +61,21 @@ class Batch:
                 found.append(joined(pieces))
         return found
 
+    def all_or_none(self) -> list[Record]:
+        """In place of `animals`: if any file was faulty, one InputError lists the problems of all."""
+        records = [piece.record for piece in self.animals()]
+        if self.problems or (self.asides and not records):
+            raise InputError("\n".join(self.problems + self.asides))
+        left_out = tuple(f"Left out: {aside}" for aside in self.asides)
+        return [replace(record, notes=record.notes + left_out) for record in records]
+
     @contextmanager
     def _noting(self, is_inside: bool = False) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            (self.asides if is_inside and isinstance(error, NoTableError) else self.problems).extend(
-                str(error).splitlines()
-            )
+            is_aside = is_inside and isinstance(error, NoTableError)
+            (self.asides if is_aside else self.problems).extend(str(error).splitlines())
 
     def _refuse_copy(self, file: str, content: bytes) -> None:
         """A copy under another name would count one animal twice."""
@@ -111,9 +120,8 @@ class Batch:
             raise InputError(f"{file} is from another maze than {first.file}. Add it as a dataset of its own.")
         paths = self._paths + sum(len(record.path) for record in records)
         if len(self._pieces.keys() | names) > MAX_ANIMALS or paths > MAX_DATASET_PATHS:
-            raise InputError(
-                f"{file} would take the dataset past the limit of {MAX_ANIMALS:,} animals or {MAX_DATASET_PATHS:,} paths."
-            )
+            limit = f"{MAX_ANIMALS:,} animals or {MAX_DATASET_PATHS:,} paths"
+            raise InputError(f"{file} would take the dataset past the limit of {limit}.")
         for name, record in zip(names, records, strict=True):
             check_joinable(self._pieces.get(name, []), Piece(file, record))
         for name, record in zip(names, records, strict=True):

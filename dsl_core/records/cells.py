@@ -63,7 +63,7 @@ def rewards_in(table: Table) -> list[float]:
 def _chosen(
     table: Table, column: str, parse: Callable[[str], Parsed], stand_in: Parsed, names: Sequence[str]
 ) -> list[Parsed]:
-    """A single near miss is a slip of the pen. Any other unknown label is the lab's own, which a mapping can translate."""
+    """A single near miss is a slip of the pen. Any other unknown label is the lab's own, for a mapping to explain."""
     cells = table.columns.get(column, ())
     if len(set(cells)) > 4 * MOST_LABELS:
         table.complain(0, column, f"it holds {len(set(cells)):,} different values, too many to be a {column}.")
@@ -72,10 +72,8 @@ def _chosen(
     known = len(table.problems)
     parsed = table.parsed(column, parse, stand_in)
     faulty = {row for row, _ in table.problems[known:]}
-    unknown = (
-        Counter(label_of(cell) for cell, row in zip(cells, table.rows, strict=True) if row in faulty) if faulty else {}
-    )
-    table.needs_mapping |= any(
-        count > 1 or not get_close_matches(label[:100], names) for label, count in unknown.items()
-    )
+    if faulty:
+        unknown = Counter(label_of(cell) for cell, row in zip(cells, table.rows, strict=True) if row in faulty)
+        is_slip = (count == 1 and get_close_matches(label[:100], names) for label, count in unknown.items())
+        table.needs_mapping |= not all(is_slip)
     return parsed

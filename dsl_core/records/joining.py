@@ -8,7 +8,8 @@ import numpy as np
 
 from dsl_core.errors import InputError
 from dsl_core.records.record import ROW_FIELDS, UNTIMED, Record
-from dsl_core.records.sessions import MAX_SESSIONS, in_order
+from dsl_core.records.session_names import in_order
+from dsl_core.records.sessions import MAX_SESSIONS
 from dsl_core.records.times import doubt_about_unit
 
 

@@ -9,9 +9,9 @@ from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.mazes.maze import Maze
 from dsl_core.names import tidy
 from dsl_core.records import node_log, path_table, visit_log
+from dsl_core.records.judging import agreement, paid_by_rule
 from dsl_core.records.mapping import Mapping
 from dsl_core.records.record import Record
-from dsl_core.records.rewards import agreement, paid_by_rule
 from dsl_core.records.table import NeedsMappingError, Table
 from dsl_core.records.translating import is_for, translated
 from dsl_core.records.vocabulary import OURS, WORDS
@@ -30,7 +30,8 @@ def records_in(table: Table, maze: Maze | None, mapping: Mapping | None) -> list
     try:
         if not table.has_header:
             raise NeedsMappingError(
-                f"{table.file} has no header row. Say which column is which in a mapping, or name them: {', '.join(OURS)}."
+                f"{table.file} has no header row. "
+                f"Say which column is which in a mapping, or name them: {', '.join(OURS)}."
             )
         _refuse_misnamed_subjects(table)
         return _read_layout(replace(table, problems=list(table.problems)), maze)
@@ -55,17 +56,15 @@ def _mapped(table: Table, maze: Maze | None, mapping: Mapping) -> list[Record]:
 
 def _refuse_misnamed_subjects(table: Table) -> None:
     """Several animals under another heading would be read as one."""
-    if "subject" not in table.columns:
-        for column, cells in table.columns.items():
-            is_a_name = column in WORDS["subject"] or column.startswith(("subj", "anim", "rat_", "ratid", "mouse"))
-            if (
-                column not in OURS
-                and 1 < len(set(cells)) < len(cells)
-                and (is_a_name or _restarts_sessions(table, cells))
-            ):
-                raise NeedsMappingError(
-                    f"{table.file}: the column '{column}' may name several animals. Call it subject, or say so in a mapping."
-                )
+    if "subject" in table.columns:
+        return
+    for column, cells in table.columns.items():
+        is_a_name = column in WORDS["subject"] or column.startswith(("subj", "anim", "rat_", "ratid", "mouse"))
+        if column not in OURS and 1 < len(set(cells)) < len(cells) and (is_a_name or _restarts_sessions(table, cells)):
+            raise NeedsMappingError(
+                f"{table.file}: the column '{column}' may name several animals. "
+                "Call it subject, or say so in a mapping."
+            )
 
 
 def _restarts_sessions(table: Table, cells: Sequence[str]) -> bool:

@@ -1,18 +1,17 @@
 """How a lab's files are read: what a user confirms once, saves, and reuses."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from dsl_core.errors import InputError
+from dsl_core.local_files import MAX_JSON_BYTES, parse_json, read_bytes
 from dsl_core.mazes.maze import Maze, Name
 from dsl_core.records.naming import check_pattern
 from dsl_core.records.vocabulary import OURS, TIMES, Role, Unit
 from dsl_core.values import Value
 
-MAX_MAPPING_BYTES = 2_000_000
 LEAVE_OUT = "(leave out)"  # in place of one of our labels: the row is not a trial
 Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
 Outline = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3, max_length=500)]
@@ -54,21 +53,11 @@ class Mapping(Value):
 
 
 def parse_mapping(file: str, content: bytes) -> Mapping:
-    if len(content) > MAX_MAPPING_BYTES:
-        raise InputError(f"{file} is larger than a mapping can be ({MAX_MAPPING_BYTES // 10**6} MB).")
-    try:
-        fields = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{file} is not a mapping (JSON): {error}") from None
-    return Mapping.checked(file, fields)
+    return Mapping.checked(file, parse_json(file, content))
 
 
 def load_mapping(file: str | Path) -> Mapping:
-    try:
-        with open(file, "rb") as handle:
-            return parse_mapping(str(file), handle.read(MAX_MAPPING_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"{file} cannot be opened: {error.strerror}.") from None
+    return parse_mapping(str(file), read_bytes(file, MAX_JSON_BYTES))
 
 
 def write_mapping(mapping: Mapping) -> str:

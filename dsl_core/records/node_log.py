@@ -8,6 +8,7 @@ import numpy as np
 from dsl_core.arrays import IntArray
 from dsl_core.mazes.labyrinth import OUTSIDE
 from dsl_core.mazes.maze import Maze
+from dsl_core.mazes.referee import referee_of
 from dsl_core.names import tidy
 from dsl_core.records.cells import MISSING, number, rewards_in
 from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED_LEG_SECONDS, Record
@@ -29,17 +30,15 @@ def read_node_log(table: Table, maze: Maze) -> list[Record]:
     node, goal = np.array(table.parsed("node", _node, 0)), np.array(table.parsed("goal", _goal, NO_GOAL))
     bout = np.unique(table.parsed("bout", _bout, ""), return_inverse=True)[1]
     reward, time = np.array(rewards_in(table)), seconds_in(table, "time_s")
-    path_between = np.full((OUTSIDE + 1, OUTSIDE + 1), OTHER)
-    path_between[[each.start for each in maze.paths], [each.end for each in maze.paths]] = range(len(maze.paths))
+    path_between = referee_of(maze).between
     records = []
     for animal in animals_in(table, COLUMNS, time):
         sessions = {}
         for name, (first, end) in zip(animal.sessions, pairwise(animal.bounds), strict=True):
             rows = animal.rows[first:end]
             is_new = np.append(True, (node[rows[1:]] != node[rows[:-1]]) | (bout[rows[1:]] != bout[rows[:-1]]))
-            reward[rows[is_new]] = np.maximum.reduceat(
-                reward[rows], np.flatnonzero(is_new)
-            )  # a repeat is the same visit
+            # A repeated row is the same visit.
+            reward[rows[is_new]] = np.maximum.reduceat(reward[rows], np.flatnonzero(is_new))
             if len(rows := _in_steps(rows[is_new], bout)):
                 sessions[name] = rows
         if not sessions:
@@ -47,9 +46,8 @@ def read_node_log(table: Table, maze: Maze) -> list[Record]:
                 animal.rows[0], "node", f"{animal.subject} took no step within a bout, so there is nothing to fit."
             )
             continue
-        here, there = (
-            np.concatenate([rows[part] for rows in sessions.values()]) for part in (slice(-1), slice(1, None))
-        )
+        here = np.concatenate([rows[:-1] for rows in sessions.values()])
+        there = np.concatenate([rows[1:] for rows in sessions.values()])
         is_step = bout[here] == bout[there]
         path = np.where(is_step, path_between[node[here], node[there]], OTHER)
         for at in np.flatnonzero(is_step & (path == OTHER)):

@@ -14,6 +14,7 @@ from dsl_core.records.converters import MAX_UNPACKED_BYTES, converted
 from dsl_core.records.table import MAX_FILE_BYTES, too_large
 
 MAX_MEMBERS = 5_000
+BOUNDED_COMPRESSIONS = (ZIP_STORED, ZIP_DEFLATED)  # the others unpack without bound, whatever size the index gives
 ZIP, OLD_EXCEL, HDF5 = b"PK", b"\xd0\xcf\x11\xe0", b"\x89HDF"
 ZIP_STARTS = (ZIP + b"\x03\x04", ZIP + b"\x05\x06")
 WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -90,10 +91,7 @@ def _archive(file: str, content: bytes) -> ZipFile | None:
 def _unpacked(archive: ZipFile, member: ZipInfo, name: str) -> bytes | InputError:
     if member.file_size > MAX_FILE_BYTES:
         return InputError(too_large(name))
-    if member.compress_type not in (
-        ZIP_STORED,
-        ZIP_DEFLATED,
-    ):  # the others unpack without bound, whatever size the index gives
+    if member.compress_type not in BOUNDED_COMPRESSIONS:
         return InputError(f"{name} is compressed in an unusual way. Unpack the zip, and add its files.")
     try:
         with archive.open(member) as handle:

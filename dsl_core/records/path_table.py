@@ -11,6 +11,7 @@ from dsl_core.mazes.maze import Maze
 from dsl_core.mazes.referee import referee_of
 from dsl_core.mazes.tasks import NamedPaths
 from dsl_core.records.cells import labels_in, rewards_in
+from dsl_core.records.judging import outcome_names
 from dsl_core.records.record import NO_GOAL, OTHER, UNTIMED, UNTIMED_LEG_SECONDS, Record
 from dsl_core.records.sessions import Animal, animals_in
 from dsl_core.records.table import Table
@@ -31,7 +32,7 @@ def read_path_table(table: Table, maze: Maze) -> list[Record]:
     table.require(REQUIRED, f"A path table has: {', '.join(COLUMNS)}.")
     refuse_misnamed_times(table, {"duration_s", "leg1_s"}, "a column named duration_s, or in leg1_s and leg2_s")
     start = np.array(labels_in(table, "start", maze.sites))
-    named = np.array(labels_in(table, "path", (*maze.task.outcomes, "other")))
+    named = np.array(labels_in(table, "path", outcome_names(maze)))
     path_from = np.full((len(maze.sites), len(maze.task.outcomes) + 1), UNNAMED)
     path_from[[each.start for each in maze.paths], referee_of(maze).outcome[0]] = range(len(maze.paths))
     path_from[:, OTHER] = OTHER

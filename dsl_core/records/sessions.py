@@ -3,26 +3,21 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
-from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from dateutil import parser
 
 from dsl_core.arrays import FloatArray, IntArray
 from dsl_core.errors import InputError
 from dsl_core.records.ordering import order_by, restart_in
 from dsl_core.records.record import SessionName
+from dsl_core.records.session_names import MAX_NAME_LENGTH, UnclearDateError, in_order, name_cell, session_cell
 from dsl_core.records.table import Table
 from dsl_core.records.vocabulary import TRIAL_COLUMNS
 
 MAX_ANIMALS = 1_000
 MAX_SESSIONS = 1_000
-MAX_NAME_LENGTH = 100
-DATE = re.compile(
-    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|(?=.*\d\D+\d).*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*", re.I
-)
 
 
 class Animal(NamedTuple):
@@ -32,14 +27,6 @@ class Animal(NamedTuple):
     bounds: IntArray  # session i is rows[bounds[i]] to rows[bounds[i + 1]]
     traits: dict[str, str]  # the other columns that hold one value throughout
     notes: tuple[str, ...]
-
-
-class UnclearDateError(InputError):
-    def __init__(self, session: SessionName) -> None:
-        super().__init__(
-            f"the date '{session}' does not settle the order of the sessions. Write dates as year-month-day."
-        )
-        self.session = session
 
 
 def animals_in(table: Table, ours: Collection[str], times: FloatArray) -> Iterator[Animal]:
@@ -88,7 +75,7 @@ def _grouped(table: Table) -> dict[str, dict[SessionName, IntArray]]:
 
 
 def _strays(group: IntArray, lone: IntArray, groups: int) -> list[int]:
-    """Rows that make a session of their own in the middle of another, in a file whose sessions are otherwise in blocks."""
+    """Rows that make a session of their own in the middle of another, where sessions are otherwise in blocks."""
     inside = np.flatnonzero(np.isin(group[1:-1], lone) & (group[:-2] == group[2:])) + 1
     return inside.tolist() if np.count_nonzero(np.diff(group)) < groups + len(inside) else []
 
@@ -138,57 +125,3 @@ def _trial(cell: str) -> float:
     """NaN unless the cell is a number, or ends in one as "Trial 12" does."""
     found = re.fullmatch(r"[^\d.,-]*(-?\d{1,15})([.,]0*)?", cell)
     return float(found[1]) if found else math.nan
-
-
-def name_cell(cell: str) -> str:
-    if not cell:
-        raise ValueError("the cell is empty. Fill it in on every row.")
-    if len(cell) > MAX_NAME_LENGTH or not " ".join(cell.split()).isprintable():
-        raise ValueError(f"a name must be printable text of at most {MAX_NAME_LENGTH} characters.")
-    return " ".join(cell.split())
-
-
-def session_cell(cell: str) -> SessionName:
-    whole = re.fullmatch(r"([+-]?\d{1,15})([.,]0*)?", cell)
-    return int(whole[1]) if whole else name_cell(cell)
-
-
-def in_order(names: list[SessionName]) -> list[SessionName]:
-    """By date, or by number where the names differ only in numbers ("Day 9", "Day 10"); otherwise as listed."""
-    texts = [str(name) for name in names]
-    if all(isinstance(name, int) for name in names):
-        return sorted(names)
-    if all(DATE.fullmatch(text) for text in texts):
-        return _by_date(names)
-    if len({re.sub(r"\d+|\s", "", text.casefold()) for text in texts}) == 1:
-        numbers = {name: [int(digits) for digits in re.findall(r"\d+", str(name))] for name in names}
-        # Several numbers could be a day and a month, in either order.
-        if all(len(found) == 1 for found in numbers.values()):
-            return sorted(names, key=numbers.__getitem__)
-    return names
-
-
-def _by_date(names: list[SessionName]) -> list[SessionName]:
-    orders = []
-    for day_first in (False, True):
-        dates = {name: date for name in names if (date := _date(str(name), day_first))}
-        if len(dates) == len(names):
-            orders.append(sorted(names, key=dates.__getitem__))
-    if names in orders:
-        return names
-    if not orders or orders[0] != orders[-1]:
-        raise UnclearDateError(
-            names[0] if orders else next((each for each in names if not _date(str(each), False)), names[0])
-        )
-    return orders[0]
-
-
-def _date(text: str, day_first: bool) -> datetime | None:
-    """None if the text cannot be a date with the day in that position."""
-    leading = re.match(r"(\d{1,2})[-/.](\d{1,2})[-/.]", text)
-    if leading and int(leading[2 if day_first else 1]) > 12:
-        return None
-    try:
-        return parser.parse(text, dayfirst=day_first and bool(leading), ignoretz=True)
-    except (ValueError, OverflowError):
-        return None

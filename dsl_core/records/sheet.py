@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from dsl_core.errors import InputError
+from dsl_core.records.grid import Grid
+from dsl_core.records.headers import Start, table_in
 from dsl_core.records.parts import parts_of
 from dsl_core.records.record import Record
-from dsl_core.records.table import read_table
+from dsl_core.records.table import MAX_FILE_BYTES, too_large
 
 NAME_COLUMNS = ("subject", "animal", "id", "name", "rat", "mouse")
 Sheet = dict[str, dict[str, str]]  # an animal's name, in lower case: column: value
@@ -13,8 +15,14 @@ Sheet = dict[str, dict[str, str]]  # an animal's name, in lower case: column: va
 
 def read_sheet(file: str, content: bytes) -> Sheet:
     """Of a workbook, the first sheet is read."""
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(too_large(file))
     part = parts_of(file, content)[0]
-    table = read_table(part.file, part.content, NAME_COLUMNS, fewest=1)
+    grid = Grid(part.file, part.content, NAME_COLUMNS)
+    row, named = grid.best_header(NAME_COLUMNS)
+    if not named:
+        raise InputError(f"{file} needs a column with the animals' names, headed one of: {', '.join(NAME_COLUMNS)}.")
+    table = table_in(grid, part.name, Start(row, True), NAME_COLUMNS)
     key = next(name for name in NAME_COLUMNS if name in table.columns)
     if len(table.columns) < 2:
         raise InputError(f"{file} needs a second column, such as group, beside '{key}'.")

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from dsl_core.analysis.cohort import Cohort, compare_groups
-from dsl_core.workspace.queue import Job
+from dsl_core.workspace.jobs import Job
 from dsl_core.workspace.workspace import Workspace
 
 
@@ -17,4 +17,4 @@ def _cohort(space: Workspace, job_id: str, states: str, by: str | None, sheet: s
     request = space.animals_request(job_id)
     records = [request.record(space, each) for each in range(request.animals)]
     results: list[Any] = [request.result(space, job_id, each) for each in range(request.animals)]
-    return compare_groups(records, results, by, space.sheet(sheet) if sheet else None)
+    return compare_groups(records, results, by, space.sheets.get(sheet).root if sheet else None)

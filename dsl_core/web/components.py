@@ -1,24 +1,19 @@
 """The building blocks of pages. Text always goes in as children, so it is never read as markup."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import wraps
 from itertools import groupby
 from typing import Any
 
 import plotly.graph_objects as go
-from dash import Input, clientside_callback, dcc, html, set_props
+from dash import dcc, html
 
-from dsl_core.analysis.wording import Verdict
-from dsl_core.errors import InputError
 from dsl_core.figures.style import colour_of
 from dsl_core.learning.structures import PAPER_NAMES, structure_named
-from dsl_core.records.table import MAX_FILE_BYTES
-from dsl_core.web.guards import MAX_REQUEST_BYTES
+from dsl_core.wording.verdicts import Verdict
 
 View = Any  # anything that Dash takes as children
-SIZES = {"183": "183 mm", "120": "120 mm", "89": "89 mm"}  # two columns of a journal, one and a half, one
+WIDTHS = ("183", "120", "89")  # mm: two columns of a journal, one and a half, one
 GRAPH_CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
 
@@ -27,56 +22,12 @@ def attributes(**named: object) -> dict[str, Any]:
     return {name.replace("_", "-"): value for name, value in named.items()}
 
 
-def go_to(address: str) -> None:
-    """From a callback, go on to another page."""
-    set_props("go-to", {"data": address})
-
-
-def keep_in_address(**controls: str) -> None:
-    """Mirror these controls' values in the address, by the given names, so that every view has a link."""
-    script = f"(...values) => window.keepInAddress({json.dumps(list(controls))}, values)"
-    clientside_callback(script, *(Input(each, "value") for each in controls.values()), prevent_initial_call=True)
-
-
-def explained(layout: Callable[..., View]) -> Callable[..., View]:
-    """Show an InputError in place of what could not be built."""
-
-    @wraps(layout)
-    def guarded(*arguments: Any, **named: Any) -> View:
-        try:
-            return layout(*arguments, **named)
-        except InputError as error:
-            return empty(
-                "This cannot be shown", str(error), dcc.Link("Go to the home page", href="/", className="button")
-            )
-
-    return guarded
-
-
-def refusable(title: str) -> Callable[[Callable[..., View]], Callable[..., View]]:
-    """For the callback of a button: what stops its action becomes the callback's output."""
-
-    def decorate(action: Callable[..., View]) -> Callable[..., View]:
-        @wraps(action)
-        def guarded(*arguments: Any) -> View:
-            try:
-                return action(*arguments)
-            except InputError as error:
-                return problems(title, str(error).splitlines())
-            except OSError as error:
-                return problems(title, [f"It could not be stored: {error.strerror}."])
-
-        return guarded
-
-    return decorate
-
-
-def heading(title: View, about: View = None, *actions: View, simulated: bool = False) -> View:
+def heading(title: View, about: View = None, *buttons: View, simulated: bool = False) -> View:
     words = [
         html.H1([title, badge("Simulated data", "caution") if simulated else None]),
         html.P(about, className="muted"),
     ]
-    return html.Div([html.Div(words), html.Div(list(actions), className="actions")], className="heading")
+    return html.Div([html.Div(words), actions(*buttons)], className="heading")
 
 
 def flat(children: Iterable[View]) -> list[View]:
@@ -96,6 +47,22 @@ def badge(text: str, tone: str = "neutral") -> View:
     return html.Span(text, className=f"badge {tone}")
 
 
+def link_button(text: str, address: str, kind: str = "") -> View:
+    return dcc.Link(text, href=address, className=f"button {kind}")
+
+
+def download_button(text: str, address: str, kind: str = "") -> View:
+    return html.A(text, href=address, className=f"button {kind}", download="")
+
+
+def actions(*buttons: View) -> View:
+    return html.Div(list(buttons), className="actions")
+
+
+def story(sentences: Iterable[str]) -> View:
+    return html.Div([html.P(each) for each in sentences], className="story")
+
+
 def hint(*children: View) -> View:
     return html.P(list(children), className="hint")
 
@@ -104,8 +71,8 @@ def folded(title: str, *children: View, **more: Any) -> View:
     return html.Details([html.Summary(title), *flat(children)], **more)
 
 
-def empty(title: str, text: str, *actions: View) -> View:
-    return html.Div([html.H2(title), html.P(text, className="muted"), *actions], className="card empty")
+def empty(title: str, text: str, *buttons: View) -> View:
+    return html.Div([html.H2(title), html.P(text, className="muted"), *buttons], className="card empty")
 
 
 def waiting(text: str) -> View:
@@ -133,21 +100,23 @@ def table(header: Sequence[View], rows: Iterable[Sequence[View]], current: int |
     return html.Div(html.Table([head, html.Tbody(body)]), className="scroll", tabIndex=0)
 
 
-def chart(figure: go.Figure, name: str, how_to_read: str, **graph: Any) -> View:
+def graph(figure: go.Figure, **more: Any) -> View:
+    return dcc.Graph(figure=figure, config=GRAPH_CONFIG, style={"height": figure.layout.height}, **more)
+
+
+def chart(figure: go.Figure, name: str, how_to_read: str, **more: Any) -> View:
     """A figure with its line of help and its downloads, which assets/figures.js makes in the browser."""
-    buttons: list[View] = [
-        html.Button(
-            kind.upper(),
-            className="small",
-            **attributes(data_save=kind, aria_label=f"Download {name} as {kind.upper()}"),
-        )
-        for kind in ("svg", "png", "csv")
-    ]
-    sizes = [html.Option(text, value=width) for width, text in SIZES.items()]
-    buttons = [html.Select(sizes, **attributes(aria_label=f"Width to save {name} at")), *buttons]
-    drawn = dcc.Graph(figure=figure, config=GRAPH_CONFIG, style={"height": figure.layout.height}, **graph)
-    caption = html.Figcaption([html.Span(how_to_read), html.Span(buttons, className="downloads")])
-    return html.Figure([drawn, caption], **attributes(data_name=name))
+    sizes = [html.Option(f"{width} mm", value=width) for width in WIDTHS]
+    downloads: list[View] = [html.Select(sizes, **attributes(aria_label=f"Width to save {name} at"))]
+    for kind in ("svg", "png", "csv"):
+        named = attributes(data_save=kind, aria_label=f"Download {name} as {kind.upper()}")
+        downloads.append(html.Button(kind.upper(), className="small", **named))
+    caption = html.Figcaption([html.Span(how_to_read), html.Span(downloads, className="downloads")])
+    return html.Figure([graph(figure, **more), caption], **attributes(data_name=name))
+
+
+def chart_card(title: str, figure: go.Figure, name: str, how_to_read: str, *more: View) -> View:
+    return card(title, chart(figure, name, how_to_read), *more)
 
 
 def structure_label(name: str) -> View:
@@ -157,59 +126,17 @@ def structure_label(name: str) -> View:
 
 
 def structure_key(names: Iterable[str]) -> View:
-    entries = [
-        html.Li(
-            [
-                structure_label(name),
-                html.Span(structure_named(name).plain),
-                html.Span(_in_paper(name), className="muted"),
-            ]
-        )
-        for name in names
-    ]
-    return html.Ul(entries, className="key")
+    def entry(name: str) -> View:
+        in_paper = html.Span(f"In the paper: “{PAPER_NAMES[name]}”", className="muted") if name in PAPER_NAMES else None
+        return html.Li([structure_label(name), html.Span(structure_named(name).plain), in_paper])
 
-
-def _in_paper(name: str) -> str:
-    return f"In the paper: “{PAPER_NAMES[name]}”" if name in PAPER_NAMES else ""
+    return html.Ul(list(map(entry, names)), className="key")
 
 
 def strip(timeline: Sequence[str], described: str) -> View:
     """A timeline small enough for a table cell."""
     runs = [html.Span(style={"flex": len(list(run)), "background": colour_of(name)}) for name, run in groupby(timeline)]
     return html.Span(runs, className="strip", role="img", title=described, **attributes(aria_label=described))
-
-
-def field(label: str, control: View, help_text: str | None = None) -> View:
-    return html.Div(
-        [html.Label(label, htmlFor=_dom_id(control.id)), control, help_text and hint(help_text)], className="field"
-    )
-
-
-def _dom_id(identity: str | Mapping[str, str]) -> str:
-    return identity if isinstance(identity, str) else json.dumps(identity, sort_keys=True, separators=(",", ":"))
-
-
-def number_box(identity: Any, value: float | None, **more: Any) -> View:
-    """Its range is checked on the server, where a message can say what is wrong."""
-    return dcc.Input(id=identity, value=value, type="number", step="any", **more)
-
-
-def choice(identity: Any, options: Mapping[Any, str], value: Any) -> View:
-    listed = [{"label": label, "value": key} for key, label in options.items()]
-    return dcc.Dropdown(listed, value, id=identity, clearable=False, searchable=len(options) > 12)
-
-
-def tabs(identity: str, options: Mapping[Any, str], value: Any) -> View:
-    listed = [{"label": label, "value": key} for key, label in options.items()]
-    return dcc.RadioItems(listed, value, id=identity, inline=True, className="tabs")
-
-
-def drop_zone(title: str, about: str, to: str = "/upload") -> View:
-    """assets/upload.js sends the files, and shows progress and problems."""
-    limits = attributes(data_to=to, data_file_limit=MAX_FILE_BYTES, data_total_limit=MAX_REQUEST_BYTES)
-    zone = html.Button([html.Strong(title), html.Span(about, className="muted")], className="drop-zone", **limits)
-    return html.Div([zone, html.Div(className="upload-status", role="status")])
 
 
 def when(moment: float) -> str:

@@ -1,5 +1,6 @@
 """How a page or a callback reaches the workspace of the app that is serving it."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -10,9 +11,8 @@ from dsl_core.analysis.behaviour import Behaviour, describe
 from dsl_core.workspace.workspace import Workspace
 
 PACKAGE = Path(__file__).parent.parent
-ROOT = (
-    PACKAGE if (PACKAGE / "pages").is_dir() else PACKAGE.parent
-)  # a wheel holds pages and assets; a checkout has them beside
+# A wheel holds the pages and assets; a checkout has them beside the package.
+ROOT = PACKAGE if (PACKAGE / "pages").is_dir() else PACKAGE.parent
 
 
 def workspace() -> Workspace:
@@ -28,11 +28,8 @@ def behaviours(dataset_id: str) -> list[Behaviour]:
 
 def index_in(text: str | None, count: int) -> int:
     """The position that an address gives, counting from 1, as an index; the first if it gives none that exists."""
-    return (
-        int(text) - 1
-        if isinstance(text, str) and text[:9].isdecimal() and len(text) < 9 and 0 < int(text) <= count
-        else 0
-    )
+    position = int(str(text)) if re.fullmatch(r"\d{1,9}", str(text)) else 0
+    return position - 1 if 0 < position <= count else 0
 
 
 def one_of(text: str | None, choices: Iterable[str]) -> str:

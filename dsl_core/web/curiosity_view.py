@@ -5,21 +5,27 @@ from collections.abc import Sequence
 import numpy as np
 from dash import html
 
-from dsl_core.analysis import wording as timeline_wording
-from dsl_core.analysis.curiosity import wording
-from dsl_core.analysis.curiosity.fitting import SEEKERS
-from dsl_core.analysis.curiosity.results import Curiosity
+from dsl_core.analysis.curiosity.exploration import EXPLORATION_LABELS
+from dsl_core.analysis.curiosity.results import CHANCE, Curiosity
 from dsl_core.analysis.curiosity.reward_map import RewardMaps, pooled_maps
 from dsl_core.analysis.curiosity.simulation import Design, model_of
 from dsl_core.analysis.results import Result
 from dsl_core.figures import curiosity as figures
-from dsl_core.figures.groups import Members, cohort_figure, curves_figure
+from dsl_core.figures.groups import Members, curves_figure
 from dsl_core.figures.timeline import timeline_figure
 from dsl_core.web import components as ui
-from dsl_core.web import result_view
+from dsl_core.web import groups_view, result_view
 from dsl_core.web.components import View
+from dsl_core.wording.curiosity import mean_of, mouse_story, mouse_verdicts, peak_sentence
+from dsl_core.wording.story import convergence
 
 TENTHS = np.linspace(0.05, 0.95, 10)
+WEIGHTS = {
+    "alpha": "Learning rate (alpha)",
+    "gamma": "Discount (gamma)",
+    "eta_novelty": "Novelty weight",
+    "eta_uncertainty": "Uncertainty weight",
+}
 
 
 def overview_cells(mouse: Curiosity) -> list[View]:
@@ -28,21 +34,17 @@ def overview_cells(mouse: Curiosity) -> list[View]:
 
 
 def answer(mouse: Curiosity) -> View:
-    story = html.Div([html.P(each) for each in wording.story(mouse)], className="story")
-    return ui.card(
-        mouse.subject, story, *map(ui.hint, mouse.notes), *map(ui.verdict, wording.verdicts([mouse])), kind="answer"
-    )
+    notes, verdicts = map(ui.hint, mouse.notes), map(ui.verdict, mouse_verdicts([mouse]))
+    return ui.card(mouse.subject, ui.story(mouse_story(mouse)), *notes, *verdicts, kind="answer")
 
 
 def losses(mice: Sequence[Curiosity]) -> View:
     """Chance and the Markov chain always stand beside the models."""
     tested = [each.rivals for each in mice if each.rivals]
-    columns = {"All choices": wording.mean_of([each.loss for each in mice])}
+    columns = {"All choices": mean_of([each.loss for each in mice])}
     if tested:
-        columns["Second half, held out"] = wording.mean_of([each.held_out for each in tested])
-        columns[f"Prior count {tested[0].other_prior_count:.3g}"] = wording.mean_of(
-            [each.at_other_prior for each in tested]
-        )
+        columns["Second half, held out"] = mean_of([each.held_out for each in tested])
+        columns[f"Prior count {tested[0].other_prior_count:.3g}"] = mean_of([each.at_other_prior for each in tested])
     names = dict.fromkeys(name for column in columns.values() for name in column)
     rows = [
         [figures.label(name), *(f"{each[name]:.4f}" if name in each else "" for each in columns.values())]
@@ -76,7 +78,7 @@ def over_trials(mouse: Curiosity) -> View:
 
 def exploration(mouse: Curiosity) -> View:
     rows = [
-        (wording.BIASES[name], "too few steps" if value is None else f"{value:.3f}")
+        (EXPLORATION_LABELS[name], "too few steps" if value is None else f"{value:.3f}")
         for name, value in mouse.exploration
     ]
     return ui.card("How it explores", ui.table(["Measure", "Value"], rows))
@@ -84,28 +86,16 @@ def exploration(mouse: Curiosity) -> View:
 
 def parameters(mouse: Curiosity) -> View:
     has_lapse = any(each.parameters.epsilon for each in mouse.models.values())
-    rows = [
-        [
-            figures.label(name),
-            *(f"{value:.3g}" for value in (each.parameters.alpha, each.parameters.gamma)),
-            *(
-                f"{value:.3g}" if value else ""
-                for value in (each.parameters.eta_novelty, each.parameters.eta_uncertainty, each.eta_raw_kl)
-            ),
-            *[f"{each.parameters.epsilon:.2g}, {each.parameters.decay:.4g}"] * has_lapse,
-            "; ".join(each.remarks),
-        ]
-        for name, each in mouse.models.items()
-    ]
-    header = [
-        "Model",
-        "Learning rate (alpha)",
-        "Discount (gamma)",
-        "Novelty weight",
-        "Uncertainty weight",
-        "The same, on raw KL",
-    ]
-    return ui.card("Parameters", ui.table([*header, *["Lapse, decay"] * has_lapse, "Take care"], rows))
+    rows = []
+    for name, fit in mouse.models.items():
+        own = fit.parameters
+        weights = (f"{each:.3g}" if each else "" for each in (own.eta_novelty, own.eta_uncertainty, fit.eta_raw_kl))
+        lapse = [f"{own.epsilon:.2g}, {own.decay:.4g}"] if has_lapse else []
+        rows.append(
+            [figures.label(name), f"{own.alpha:.3g}", f"{own.gamma:.3g}", *weights, *lapse, "; ".join(fit.remarks)]
+        )
+    header = ["Model", *WEIGHTS.values(), "The same, on raw KL", *["Lapse, decay"] * has_lapse, "Take care"]
+    return ui.card("Parameters", ui.table(header, rows))
 
 
 def motives(timeline: Result | None) -> View:
@@ -113,7 +103,7 @@ def motives(timeline: Result | None) -> View:
         return None
     how = "Each bar shares out the probability of one block of bouts. Turning biases are allowed for throughout."
     figure = ui.chart(timeline_figure(timeline, timeline.lead), f"{timeline.subject} motives", how)
-    doubts = timeline_wording.convergence(timeline)
+    doubts = convergence(timeline)
     warning = ui.problems("The search did not fully converge", doubts, "caution") if doubts else None
     return ui.card(
         "What was driving it, block by block",
@@ -131,20 +121,14 @@ def reward_maps(name: str, maps: RewardMaps | None, ports: Sequence[int]) -> Vie
     if maps is None:
         return None
     span = float(np.abs([maps.early.reward[:-1], maps.late.reward[:-1]]).max()) or 1.0
-    halves = [
-        ui.chart(
-            figures.labyrinth_figure("Inferred reward", each.reward, ports, span),
-            f"{name} {half.lower()} reward map",
-            f"{half} half. Red nodes attract; rings mark water. "
-            + (
-                ""
-                if each.held_out_loss is None
-                else f"Held-out loss {each.held_out_loss:.3f}, against 1.099 by chance."
-            ),
-        )
-        for half, each in (("Early", maps.early), ("Late", maps.late))
-    ]
-    peak = wording.peak_sentence("The", maps.late.peak, maps.late.reward, ports)
+    halves = []
+    for half, each in (("Early", maps.early), ("Late", maps.late)):
+        how = f"{half} half. Red nodes attract; rings mark water."
+        if each.held_out_loss is not None:
+            how += f" Held-out loss {each.held_out_loss:.3f}, against {CHANCE:.3f} by chance."
+        figure = figures.labyrinth_figure("Inferred reward", each.reward, ports, span)
+        halves.append(ui.chart(figure, f"{name} {half.lower()} reward map", how))
+    peak = peak_sentence("The", maps.late.peak, maps.late.reward, ports)
     return ui.card(f"Rewards that would explain the choices: {name}", html.P(peak), ui.columns(*halves))
 
 
@@ -155,20 +139,9 @@ def recovery(design: Design, mice: Sequence[Curiosity | None]) -> View:
         if mouse:
             fitted = mouse.models[model_of(true)].parameters
             right += mouse.best == model_of(true)
-            pairs = (
-                f"{getattr(true, key):.3g} → {getattr(fitted, key):.3g}"
-                for key in ("alpha", "gamma", "eta_novelty", "eta_uncertainty")
-            )
+            pairs = (f"{getattr(true, key):.3g} → {getattr(fitted, key):.3g}" for key in WEIGHTS)
             rows.append([mouse.subject, model_of(true), mouse.best, *pairs])
-    header = [
-        "Simulated mouse",
-        "Generating model",
-        "Chosen (BIC)",
-        "Alpha",
-        "Gamma",
-        "Novelty weight",
-        "Uncertainty weight",
-    ]
+    header = ["Simulated mouse", "Generating model", "Chosen (BIC)", *WEIGHTS.values()]
     said = f"The generating model was chosen for {right} of {len(rows)} simulated mice."
     return ui.card("What came back", html.P(said), ui.folded("True and fitted weights", ui.table(header, rows)))
 
@@ -179,30 +152,19 @@ def groups(mice: Sequence[Curiosity], members: Members) -> list[View]:
         for each in mice
     ]
     across = curves_figure(curves, members, "Log-likelihood for each choice", "tenth of the trials", is_share=False)
-    by_model = ui.chart(
-        figures.losses_figure(mice, members), "losses", "A point for each mouse; the dashed line is chance."
-    )
+    points = "A point for each mouse; the dashed line is chance."
+    means = f"The mean over mice, with its 95% interval. Chance is -{CHANCE:.3f}."
+    verdicts = [ui.verdict(each) for each in mouse_verdicts(mice)]
     parts = [
-        ui.card("What the models show", *map(ui.verdict, wording.verdicts(mice))) if wording.verdicts(mice) else None,
-        ui.columns(losses(mice), ui.card("By model and by mouse", by_model)),
-        ui.card(
-            "The combined model across trials",
-            ui.chart(
-                across, "likelihood across trials", "The mean over mice, with its 95% interval. Chance is -1.099."
-            ),
+        ui.card("What the models show", verdicts) if verdicts else None,
+        ui.columns(
+            losses(mice), ui.chart_card("By model and by mouse", figures.losses_figure(mice, members), "losses", points)
         ),
+        ui.chart_card("The combined model across trials", across, "likelihood across trials", means),
     ]
     timelines = [each.timeline for each in mice if each.timeline]
     if len(timelines) == len(mice):
-        supported = sum(bool(each.switch_supported) for each in timelines)
-        how = f"A row for each mouse: its most likely motive in each block. A switch is supported for {supported} of {len(mice)}."
-        parts.append(
-            ui.card(
-                "Every mouse's timeline",
-                ui.chart(cohort_figure(timelines, members), "all timelines", how),
-                ui.structure_key(SEEKERS),
-            )
-        )
+        parts.append(groups_view.every_timeline(timelines, members))
     for group, own in members.items():
         if maps := [each for at in own if (each := mice[at].reward_maps)]:
             parts.append(reward_maps(group, pooled_maps(maps), sorted({port for at in own for port in mice[at].ports})))

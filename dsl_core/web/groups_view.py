@@ -3,9 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dash import html
-
-from dsl_core.analysis import group_wording, wording
 from dsl_core.analysis.cohort import Cohort
 from dsl_core.analysis.groups import Comparison
 from dsl_core.analysis.results import Result
@@ -14,72 +11,59 @@ from dsl_core.records.record import Record
 from dsl_core.web import components as ui
 from dsl_core.web.components import View
 from dsl_core.web.context import behaviour_of
+from dsl_core.wording.groups import COMPARISON_HEADER, comparison_cells, group_sentences
+from dsl_core.wording.phrases import counted
 
 
 def findings(cohort: Cohort[Any]) -> View:
-    sentences = [html.P(each) for each in group_wording.group_sentences(cohort.comparisons, cohort.members)]
-    left_out = [
-        ui.hint(f"{why}: {wording.counted(count, 'animal')}.") for why, count in cohort.left_out.items() if count
-    ]
-    return ui.card("Do the groups differ?", html.Div(sentences, className="story"), *left_out, kind="answer")
+    story = ui.story(group_sentences(cohort.comparisons, cohort.members))
+    left_out = [ui.hint(f"{why}: {counted(count, 'animal')}.") for why, count in cohort.left_out.items() if count]
+    return ui.card("Do the groups differ?", story, left_out, kind="answer")
 
 
 def tests(comparisons: Sequence[Comparison]) -> View:
     if not comparisons:
         return None
     rows = [
-        [
-            each.measure,
-            *group_wording.comparison_cells(each),
-            ui.badge("Differs", "good") if each.differs else "Not clear",
-        ]
+        [each.measure, *comparison_cells(each), ui.badge("Differs", "good") if each.differs else "Not clear"]
         for each in comparisons
     ]
     method = (
-        f"The animal is the unit. P-values come from shuffling animals between groups, and intervals from Welch's t; both are "
-        f"corrected for all {len(rows)} comparisons. With few animals, trust the p-value over the interval."
+        "The animal is the unit. P-values come from shuffling animals between groups, and intervals from Welch's t. "
+        f"Both are corrected for all {len(rows)} comparisons."
     )
-    return ui.card(
-        "Every comparison", ui.table(["Measure", *group_wording.COMPARISON_HEADER, "Verdict"], rows), ui.hint(method)
-    )
+    return ui.card("Every comparison", ui.table(["Measure", *COMPARISON_HEADER, "Verdict"], rows), ui.hint(method))
 
 
-def timelines(records: Sequence[Record], results: Sequence[Result], members: figures.Members) -> View:
-    unit, success = results[0].unit, [behaviour_of(record).success_rate for record in records]
-    supported = sum(bool(each.switch_supported) for each in results)
-    rows = f"A row for each animal: its most likely strategy in each {unit}. A switch is supported for {supported} of {len(results)}."
-    switching = "Only supported, lasting switches count. A tick marks animals whose record ended without one."
-    if any(each.switch_supported is None for each in results):
-        rows, switching = (
-            rows.rpartition(" A switch")[0],
-            "Untested switches count too. A tick marks records that ended without one.",
-        )
-    return [
-        ui.card(
-            "Every animal's timeline",
-            ui.chart(figures.cohort_figure(results, members), "all timelines", rows),
-            ui.structure_key(results[0].structures),
-        ),
-        ui.columns(
-            ui.card(
-                "Learning curves",
-                ui.chart(
-                    figures.curves_figure(success, members, "Success rate", unit),
-                    "learning curves",
-                    "The mean over animals, with its 95% interval.",
-                ),
-            ),
-            ui.card(
-                "Time to a lasting switch",
-                ui.chart(figures.switching_figure(results, members), "time to switch", switching),
-            ),
-        ),
-    ]
+def every_timeline(results: Sequence[Result], members: figures.Members) -> View:
+    how = f"A row for each animal: its most likely strategy in each {results[0].unit}."
+    if all(each.switch for each in results):
+        how += f" A switch is supported for {sum(bool(each.switch_supported) for each in results)} of {len(results)}."
+    key = ui.structure_key(dict.fromkeys(name for each in results for name in each.structures))
+    return ui.chart_card("Every animal's timeline", figures.cohort_figure(results, members), "all timelines", how, key)
+
+
+def timelines(records: Sequence[Record], results: Sequence[Result], members: figures.Members) -> list[View]:
+    success = [behaviour_of(record).success_rate for record in records]
+    curves = figures.curves_figure(success, members, "Success rate", results[0].unit)
+    learning = ui.chart_card(
+        "Learning curves", curves, "learning curves", "The mean over animals, with its 95% interval."
+    )
+    counts = (
+        "Only supported, lasting switches count."
+        if all(each.switch for each in results)
+        else "Untested switches count too."
+    )
+    how = f"{counts} A tick marks animals whose record ended without one."
+    switching = ui.chart_card(
+        "Time to a lasting switch", figures.switching_figure(results, members), "time to switch", how
+    )
+    return [every_timeline(results, members), ui.columns(learning, switching)]
 
 
 def shares(results: Sequence[Result], members: figures.Members) -> View:
     how = "Each animal's probabilities, averaged over time and then over the group."
-    return ui.card("Share of each strategy", ui.chart(figures.shares_figure(results, members), "strategy shares", how))
+    return ui.chart_card("Share of each strategy", figures.shares_figure(results, members), "strategy shares", how)
 
 
 def measure(name: str, values: Mapping[str, Sequence[float]]) -> View:

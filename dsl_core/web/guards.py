@@ -14,7 +14,9 @@ from dsl_core.workspace.files import READ_ONLY, READ_ONLY_REASON
 MAX_REQUEST_BYTES = 1_000_000_000
 HEADERS = {
     # Dash and plotly need inline scripts and styles. Nothing may come from, or go to, another address.
-    "Content-Security-Policy": "default-src 'self' 'unsafe-inline' data: blob:; frame-ancestors 'none'; form-action 'self'",
+    "Content-Security-Policy": (
+        "default-src 'self' 'unsafe-inline' data: blob:; frame-ancestors 'none'; form-action 'self'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }

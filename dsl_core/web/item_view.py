@@ -6,6 +6,8 @@ from dash import Input, Output, State, callback, ctx, dcc, html, set_props
 from flask import request as web_request
 
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.callbacks import go_to, refusable
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.workspace.labels import Item
@@ -22,12 +24,9 @@ def heading(item: Item, item_id: str, title: str, about: str, *actions: View, si
     label = workspace().labels.get(item, item_id)
     editor = ui.folded(
         "Name and notes",
-        ui.field("Name", dcc.Input(id="item-name", value=label.name or title)),
-        ui.field("Notes", dcc.Textarea(id="item-notes", value=label.notes)),
-        html.Div(
-            [html.Button("Save", id="item-save", className="primary"), html.Button("Delete", id="item-delete")],
-            className="actions",
-        ),
+        controls.field("Name", dcc.Input(id="item-name", value=label.name or title)),
+        controls.field("Notes", dcc.Textarea(id="item-notes", value=label.notes)),
+        ui.actions(html.Button("Save", id="item-save", className="primary"), html.Button("Delete", id="item-delete")),
     )
     return html.Div(
         [
@@ -47,35 +46,26 @@ def heading(item: Item, item_id: str, title: str, about: str, *actions: View, si
 
 
 def _sharing(job_id: str, link: str) -> View:
-    def file(text: str, name: str) -> View:
-        return html.A(text, href=f"/result/{job_id}/{name}", className="button", download="")
-
     kind = workspace().request(job_id).kind
-    tables = [
-        file("All, for Excel", "tables.xlsx"),
-        *(file(f"{name.capitalize()}, CSV", f"tables/{name}.csv") for name in TABLES[kind]),
-    ]
+    files = {"All, for Excel": "tables.xlsx"} | {
+        f"{name.capitalize()}, CSV": f"tables/{name}.csv" for name in TABLES[kind]
+    }
+    if kind != "recovery":
+        files["Everything, JSON"] = "result.json"
+    project = ui.download_button("Download the project file", f"/result/{job_id}/project")
     return ui.folded(
         "Share and download",
         html.H3("Tables"),
-        html.Div(
-            [*tables, None if kind == "recovery" else file("Everything, JSON", "result.json")], className="actions"
-        ),
+        ui.actions(*(ui.download_button(text, f"/result/{job_id}/{name}") for text, name in files.items())),
         html.H3("Project file"),
         ui.hint(
-            "Data, maze, settings, seed and results, to import on another machine. Running it again gives the same numbers."
+            "Data, maze, settings, seed and results, to import elsewhere. Running it again gives the same numbers."
         ),
-        html.Div(
-            [file("Download the project file", "project"), html.Button("Run again", id="item-rerun")],
-            className="actions",
-        ),
+        ui.actions(project, html.Button("Run again", id="item-rerun")),
         html.H3("Read-only link"),
         ui.hint("It shows this result's report, and nothing else, to anyone who can reach this server."),
         html.P(_link(link), id="item-link"),
-        html.Div(
-            [html.Button("Make a new link", id="item-share"), html.Button("Withdraw the link", id="item-revoke")],
-            className="actions",
-        ),
+        ui.actions(html.Button("Make a new link", id="item-share"), html.Button("Withdraw the link", id="item-revoke")),
         html.Div(id="share-problem"),
     )
 
@@ -85,9 +75,7 @@ def _link(link: str) -> View:
 
 
 def report_button(job_id: str, query: str = "") -> View:
-    return html.A(
-        "Download report", href=f"/result/{job_id}/report.html{query}", className="button primary", download=""
-    )
+    return ui.download_button("Download report", f"/result/{job_id}/report.html{query}", "primary")
 
 
 @callback(
@@ -98,7 +86,7 @@ def report_button(job_id: str, query: str = "") -> View:
     State("item-notes", "value"),
     prevent_initial_call=True,
 )
-@ui.refusable("Nothing was changed")
+@refusable("Nothing was changed")
 def edit(*given: Any) -> View:
     (item, item_id), name, notes = given[-3:]
     if ctx.triggered_id == "item-save":
@@ -117,11 +105,11 @@ def edit(*given: Any) -> View:
     State("item", "data"),
     prevent_initial_call=True,
 )
-@ui.refusable("Nothing was changed")
+@refusable("Nothing was changed")
 def share(*given: Any) -> None:
     space, job_id = workspace(), given[-1][1]
     if ctx.triggered_id == "item-rerun":
-        ui.go_to(f"/{space.request(job_id).page}/{space.rerun(job_id)}")
+        go_to(f"/{space.request(job_id).page}/{space.rerun(job_id)}")
     elif ctx.triggered_id == "item-share":
         space.labels.share(job_id)
     else:

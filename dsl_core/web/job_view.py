@@ -7,11 +7,10 @@ from dash import ALL, Input, Output, State, callback, ctx, dcc, html, set_props
 
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
-from dsl_core.web import item_view
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
-from dsl_core.workspace.kinds.base import AnimalsRequest, Task
-from dsl_core.workspace.queue import Job
+from dsl_core.workspace.jobs import Job
+from dsl_core.workspace.kinds.base import Task
 
 FOR_EVER = -1
 TONES = {"waiting": "neutral", "running": "busy", "done": "good", "failed": "bad", "cancelled": "caution"}
@@ -24,7 +23,8 @@ def poll(is_active: bool, milliseconds: int) -> View:
 def polled(store: str) -> Callable[[Callable[[Any], Any]], None]:
     """On each tick of the page's `poll`, call a function from what the store says is shown to what is shown now.
 
-    The poll rests while a call is out. Dash drops an answer once the next call has left, so on a slow line none would count.
+    The poll rests while a call is out. Dash drops an answer once the next call has left,
+    so on a slow line none would count.
     """
 
     def register(refresh: Callable[[Any], Any]) -> None:
@@ -68,14 +68,10 @@ def _doing(job: Job) -> str:
     if not job.running:
         return "Waiting for a free worker."
     task, left = workspace().request(job.id).tasks()[min(job.running)], job.seconds_left
-    to_go = (
-        ""
-        if left is None
-        else f"; about {left / 60:.0f} min to go"
-        if left > 90
-        else f"; about {max(left, 1):.0f} s to go"
-    )
-    return f"{_named(job, task)}{to_go}."
+    if left is None:
+        return f"{_named(job, task)}."
+    to_go = f"{left / 60:.0f} min" if left > 90 else f"{max(left, 1):.0f} s"
+    return f"{_named(job, task)}; about {to_go} to go."
 
 
 def button(job: Job) -> View:
@@ -117,25 +113,3 @@ def refresh_banner(job: Job, shown_status: str) -> None:
         set_props("job-status", {"children": status(job)})
         set_props("job-button", {"children": button(job)})
         set_props("job-banner", {"hidden": job.status == "done"})
-
-
-def result_heading(job: Job, request: AnimalsRequest) -> View:
-    actions = (
-        dcc.Link("Compare groups", href=f"/groups/{job.id}", className="button") if request.animals > 1 else None,
-        dcc.Link("Data and behaviour", href=f"/dataset/{request.dataset}", className="button"),
-        item_view.report_button(job.id),
-    )
-    is_simulated = request.is_simulated or workspace().datasets.get(request.dataset).is_simulated
-    return item_view.heading(
-        "result", job.id, request.title, f"{request.summary} · {ui.when(job.created)}", *actions, simulated=is_simulated
-    )
-
-
-def not_ready(job: Job) -> View:
-    if job.is_active:
-        return ui.empty(
-            "Fitting",
-            "The result appears here as soon as it is ready.",
-            ui.waiting("The first fit after installing takes longer."),
-        )
-    return ui.empty("No result yet", "The job stopped before it fitted this animal. Press Retry to go on.")

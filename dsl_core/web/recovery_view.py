@@ -2,15 +2,17 @@
 
 from dash import html
 
-from dsl_core.analysis import recovery_wording, wording
 from dsl_core.analysis.recovery import Recovery
 from dsl_core.figures.recovery import MOST_ANIMALS_SHOWN, errors_figure, timelines_figure
 from dsl_core.figures.style import GREEN, RED, faint
 from dsl_core.web import components as ui
+from dsl_core.web.components import View
+from dsl_core.wording.phrases import with_interval
+from dsl_core.wording.recovery import recovery_sentences
 
 
-def findings(recovery: Recovery, shown_timelines: ui.View) -> ui.View:
-    sentences = html.Div([html.P(each) for each in recovery_wording.recovery_sentences(recovery)], className="story")
+def findings(recovery: Recovery, shown_timelines: View) -> View:
+    sentences = ui.story(recovery_sentences(recovery))
     if not recovery.trials:
         return ui.card("Nothing has come back yet", sentences)
     errors = "Boxes hold the middle half of the animals. A narrow box at 0 means the parameter is recovered well."
@@ -27,7 +29,7 @@ def findings(recovery: Recovery, shown_timelines: ui.View) -> ui.View:
     ]
 
 
-def timelines(recovery: Recovery, case: str, is_titled: bool = False) -> ui.View:
+def timelines(recovery: Recovery, case: str, is_titled: bool = False) -> View:
     how = f"One row for each animal (up to {MOST_ANIMALS_SHOWN}). Where the two halves match, the fit was right."
     return [
         html.H3(case) if is_titled else None,
@@ -35,7 +37,7 @@ def timelines(recovery: Recovery, case: str, is_titled: bool = False) -> ui.View
     ]
 
 
-def _confusion(recovery: Recovery) -> ui.View:
+def _confusion(recovery: Recovery) -> View:
     has_published = any(row.published for row in recovery.table)
     rows = [
         [
@@ -49,7 +51,7 @@ def _confusion(recovery: Recovery) -> ui.View:
                 )
                 for name, share in row.recovered_as.items()
             ),
-            wording.with_interval(row.right),
+            with_interval(row.right),
             *[f"{row.published or 0:.0%}"] * has_published,
         ]
         for row in recovery.table

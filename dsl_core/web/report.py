@@ -1,14 +1,13 @@
 """A result as one HTML file that opens offline, and as tables."""
 
-from html import escape
 from typing import Any
 
 from dash import html
-from plotly.offline import get_plotlyjs
 
 from dsl_core.analysis import tables
 from dsl_core.analysis.cohort import Cohort
-from dsl_core.analysis.methods import methods
+from dsl_core.analysis.curiosity.results import Curiosity
+from dsl_core.analysis.recovery import Recovery
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.errors import InputError
@@ -17,16 +16,12 @@ from dsl_core.web import components as ui
 from dsl_core.web import curiosity_view, groups_view, recovery_view, result_view
 from dsl_core.web.cohorts import cohort_in
 from dsl_core.web.components import View
-from dsl_core.web.context import ROOT, behaviour_of
-from dsl_core.web.static_html import to_html
-from dsl_core.workspace.kinds.curiosity import CuriosityRequest
+from dsl_core.web.context import behaviour_of
+from dsl_core.web.static_html import document
+from dsl_core.wording.methods_section import GROUP_METHODS, methods
+from dsl_core.workspace.kinds.animals import CuriosityRequest, FitRequest
 from dsl_core.workspace.kinds.recovery import RecoveryRequest
 from dsl_core.workspace.workspace import Workspace
-
-GROUP_METHODS = (
-    " Groups were compared with the animal as the unit, by permutation tests on Welch's t with Holm's correction; "
-    "intervals are Welch's, with Bonferroni's."
-)
 
 
 def _cohort(workspace: Workspace, job_id: str, by: str | None, sheet: str | None) -> Cohort[Any]:
@@ -50,75 +45,54 @@ def tables_of(
 def report_of(workspace: Workspace, job_id: str, by: str | None = None, sheet: str | None = None) -> str:
     request, job, label = workspace.request(job_id), workspace.queue.get(job_id), workspace.labels.get("result", job_id)
     if isinstance(request, RecoveryRequest):
-        recovery, is_simulated = workspace.recovery(job_id), True
-        body = recovery_view.findings(
-            recovery, [recovery_view.timelines(recovery, case, True) for case in recovery.cases]
-        )
-        text, sources = methods(request.study.settings, request.study.scenarios[0].maze.title, request.version)
-        text = f"All {request.study.size} animals were simulated. {text}"
+        body, is_simulated = _study(request, workspace.recovery(job_id)), True
     else:
-        fit, cohort = workspace.animals_request(job_id), _cohort(workspace, job_id, by, sheet)
-        dataset = workspace.datasets.get(fit.dataset)
-        body, is_simulated = (
-            _animals(cohort, fit.settings if isinstance(fit.settings, Settings) else None),
-            dataset.is_simulated,
-        )
-        text, sources = methods(fit.settings, dataset.maze.title, request.version)
-        text += GROUP_METHODS * bool(cohort.comparisons)
+        cohort = _cohort(workspace, job_id, by, sheet)
+        body, is_simulated = _animals(workspace.animals_request(job_id), cohort), workspace.is_simulated(job_id)
     title = label.name or request.title
-    parts = [
-        ui.heading(title, f"{request.summary} · {ui.when(job.created)}", simulated=is_simulated),
-        None
-        if job.status == "done"
-        else ui.problems("This is incomplete", [f"The job was {job.progress:.0%} done."], "caution"),
-        ui.card("Notes", html.P(label.notes, className="notes")) if label.notes else None,
-        body,
-        ui.card("Methods", html.P(text), html.Ol([html.Li(each) for each in sources])),
-    ]
-    styles = "".join((ROOT / "assets" / name).read_text(encoding="utf-8") for name in ("base.css", "components.css"))
-    scripts = [
-        get_plotlyjs(),
-        *((ROOT / "assets" / name).read_text(encoding="utf-8") for name in ("figures.js", "report.js")),
-    ]
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'unsafe-inline' data: blob:">"""
-        f'<title>{escape(title)}</title><link rel="icon" href="data:,"><style>{styles}</style><main class="report">{to_html(parts)}</main>'
-        + "".join(f"<script>{each}</script>" for each in scripts)
-    )
+    parts = [ui.heading(title, f"{request.summary} · {ui.when(job.created)}", simulated=is_simulated)]
+    if job.status != "done":
+        parts.append(ui.problems("This is incomplete", [f"The job was {job.progress:.0%} done."], "caution"))
+    if label.notes:
+        parts.append(ui.card("Notes", html.P(label.notes, className="notes")))
+    return document(title, [*parts, body])
 
 
-def _animals(cohort: Cohort[Any], settings: Settings | None) -> View:
-    """`settings` is None for a curiosity fit."""
-    results, members = cohort.results, cohort.members
-    together: list[View] = []
-    if len(results) > 1:
-        together = (
-            groups_view.timelines(cohort.records, results, members)
-            if settings
-            else curiosity_view.groups(results, members)
-        )
-        together = [
-            groups_view.findings(cohort) if len(members) > 1 else None,
-            *together,
-            groups_view.tests(cohort.comparisons),
-        ]
-    if settings:
-        each_animal = [
-            _fitted(result, record, settings) for result, record in zip(results, cohort.records, strict=True)
-        ]
-        together = together or [ui.card("The strategies", ui.structure_key(settings.structures))]
+def _methods(sentences: list[str], sources: list[str]) -> View:
+    return ui.card("Methods", html.P(" ".join(sentences)), html.Ol([html.Li(each) for each in sources]))
+
+
+def _study(request: RecoveryRequest, recovery: Recovery) -> View:
+    study, cases = request.study, [recovery_view.timelines(recovery, case, True) for case in recovery.cases]
+    text, sources = methods(study.settings, study.scenarios[0].maze.title, request.version)
+    return [
+        recovery_view.findings(recovery, cases),
+        _methods([f"All {study.size} animals were simulated.", text], sources),
+    ]
+
+
+def _animals(request: FitRequest | CuriosityRequest, cohort: Cohort[Any]) -> View:
+    records, results, members = cohort.records, cohort.results, cohort.members
+    if isinstance(request, FitRequest):
+        key = ui.card("The strategies", ui.structure_key(request.settings.structures))
+        together = groups_view.timelines(records, results, members) if len(results) > 1 else [key]
+        apart = [_fitted(result, record, request.settings) for result, record in zip(results, records, strict=True)]
     else:
-        each_animal = [
-            [
-                curiosity_view.answer(mouse),
-                curiosity_view.over_trials(mouse),
-                curiosity_view.motives(mouse.timeline),
-                curiosity_view.parameters(mouse),
-            ]
-            for mouse in results
-        ]
-    return [together, [html.Div(each, className="animal") for each in each_animal]]
+        together = curiosity_view.groups(results, members) if len(results) > 1 else []
+        apart = list(map(_mouse, results))
+    text, sources = methods(request.settings, records[0].maze.title, request.version)
+    return [
+        groups_view.findings(cohort) if len(members) > 1 else None,
+        together,
+        groups_view.tests(cohort.comparisons),
+        [html.Div(each, className="animal") for each in apart],
+        _methods([text, GROUP_METHODS] if cohort.comparisons else [text], sources),
+    ]
+
+
+def _mouse(mouse: Curiosity) -> View:
+    view = curiosity_view
+    return [view.answer(mouse), view.over_trials(mouse), view.motives(mouse.timeline), view.parameters(mouse)]
 
 
 def _fitted(result: Result, record: Record, settings: Settings) -> View:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from dash import html
 
-from dsl_core.analysis import wording
 from dsl_core.analysis.results import Explanation, Fit, Result, SwitchTest
 from dsl_core.analysis.settings import Settings
 from dsl_core.figures.comparison import prediction_figure
@@ -16,6 +15,9 @@ from dsl_core.records.record import Record
 from dsl_core.web import components as ui
 from dsl_core.web.components import View
 from dsl_core.web.context import behaviour_of
+from dsl_core.wording.phrases import CARRY_OVERS, estimate_cells, timeline_in_brief
+from dsl_core.wording.story import convergence, rival_sentence, rival_sentences, story
+from dsl_core.wording.verdicts import episodes_verdict, prediction_verdict, replicas_verdict, switch_verdict
 
 BEST = "best"
 NOT_RUN = {
@@ -39,29 +41,27 @@ def readings(result: Result) -> dict[str, Reading]:
     found = {}
     for name, fit in sorted(result.fits.items(), key=lambda pair: pair[0] != result.best):
         label = f"Best fit ({name})" if name == result.best else f"Other reading ({name})"
-        found[BEST if name == result.best else name] = Reading(
-            label, f"Assumes that {wording.CARRY_OVERS[name]}.", fit, name
-        )
+        found[BEST if name == result.best else name] = Reading(label, f"Assumes that {CARRY_OVERS[name]}.", fit, name)
         for number, rival in enumerate(fit.rivals, start=1):
-            about = wording.rival_sentence(result, name, fit, rival)
+            about = rival_sentence(result, name, fit, rival)
             found[f"{name}-{number}"] = Reading(f"Rival {number} ({name})", about, rival)
     if (test := result.switch) and test.with_preferences.preferences:
-        about = f"Adds a fixed liking for certain paths, and assumes that {wording.CARRY_OVERS[test.carry_over]}."
+        about = f"Adds a fixed liking for certain paths, and assumes that {CARRY_OVERS[test.carry_over]}."
         found["preferences"] = Reading("With path preferences", about, test.with_preferences)
     return found
 
 
 def summary(result: Result) -> View:
-    doubts = wording.convergence(result)
+    doubts = convergence(result)
     return [
         ui.problems("The search did not fully converge", doubts, "caution") if doubts else None,
-        html.Div([html.P(sentence) for sentence in wording.story(result)], className="story"),
+        ui.story(story(result)),
         *map(ui.hint, result.notes),
     ]
 
 
 def switch(result: Result, missing: View) -> View:
-    said = wording.switch_verdict(result)
+    said = switch_verdict(result)
     return ui.verdict(said, _switch_numbers(result.switch)) if said and result.switch else missing
 
 
@@ -73,13 +73,8 @@ def _switch_numbers(test: SwitchTest) -> View:
         ("Penalty for the extra parameters", f"{test.penalty:.2f}"),
     ]
     about = "The penalty is half the log of the number of choices for each extra parameter (BIC)."
-    return ui.folded(
-        "The numbers",
-        ui.table(
-            ["Both with path preferences" if test.with_preferences.preferences else "Fit", "Log-likelihood"], rows
-        ),
-        ui.hint(about),
-    )
+    fit = "Both with path preferences" if test.with_preferences.preferences else "Fit"
+    return ui.folded("The numbers", ui.table([fit, "Log-likelihood"], rows), ui.hint(about))
 
 
 def timeline(result: Result, reading: Reading, record: Record, split: str = "strategy") -> View:
@@ -112,23 +107,14 @@ def parameters(result: Result, reading: Reading, settings: Settings) -> View:
     intervals = result.intervals.by_carry_over[reading.carry_over] if result.intervals and reading.carry_over else {}
     rows: list[list[View]] = []
     for owner, free in settings.free_parameters.items():
-        label, values = (
-            ui.structure_label(owner) if owner in result.structures else "Switching",
-            shown.parameters[owner],
-        )
-        if values is None:
-            rows.append(
-                [
-                    label,
-                    html.Span("not used" if owner in result.structures else "no switch", className="muted"),
-                    "not determined",
-                    "",
-                ]
-            )
-        for index, parameter in enumerate(free if values else ()):
-            cells = wording.estimate_cells(
-                shown.estimates[owner][parameter.name], intervals.get(owner, {}).get(parameter.name)
-            )
+        is_structure = owner in result.structures
+        label = ui.structure_label(owner) if is_structure else "Switching"
+        if shown.parameters[owner] is None:
+            why = html.Span("not used" if is_structure else "no switch", className="muted")
+            rows.append([label, why, "not determined", ""])
+            continue
+        for index, parameter in enumerate(free):
+            cells = estimate_cells(shown.estimates[owner][parameter.name], intervals.get(owner, {}).get(parameter.name))
             rows.append([None if index else label, f"{parameter.plain} ({parameter.name})", *cells])
     rows += [["Path preference", name, f"{value:+.2f}", ""] for name, value in shown.preferences.items()]
     about = (
@@ -138,58 +124,51 @@ def parameters(result: Result, reading: Reading, settings: Settings) -> View:
     return [ui.table(header, [row[: len(header)] for row in rows]), ui.hint(about)]
 
 
+def _strip(result: Result, timeline: list[str]) -> View:
+    return ui.strip(timeline, timeline_in_brief(result.sessions, timeline, result.unit))
+
+
 def rivals(result: Result) -> View:
-    sentences = wording.rival_sentences(result)
+    sentences = rival_sentences(result)
     if not any(fit.rivals for fit in result.fits.values()):
         sentences.append("The search found no other set of parameters that fits nearly as well with another timeline.")
     rows = [
-        (
-            each.label,
-            ui.strip(line := each.explanation.timeline, wording.timeline_in_brief(result.sessions, line, result.unit)),
-            f"{each.explanation.log_likelihood:.2f}",
-        )
-        for each in readings(result).values()
+        (label, _strip(result, each.timeline), f"{each.log_likelihood:.2f}")
+        for label, _, each, _ in readings(result).values()
     ]
     return [ui.bullets(sentences), ui.table(["Explanation", "Timeline", "Log-likelihood"], rows)]
 
 
 def episodes(result: Result, missing: View) -> View:
-    said = wording.episodes_verdict(result)
-    if not said or not result.episodes:
-        return None if result.episodes else missing
+    if result.episodes is None:
+        return missing
     rows = [
-        (
-            each.name.capitalize(),
-            ui.strip(each.timeline, wording.timeline_in_brief(result.sessions, each.timeline, result.unit)),
-            f"{each.log_likelihood:.2f}",
-        )
+        (each.name.capitalize(), _strip(result, each.timeline), f"{each.log_likelihood:.2f}")
         for each in result.episodes.definitions
     ]
-    return ui.verdict(said, ui.folded("The numbers", ui.table(["Episodes end", "Timeline", "Log-likelihood"], rows)))
+    numbers = ui.folded("The numbers", ui.table(["Episodes end", "Timeline", "Log-likelihood"], rows))
+    return ui.verdict(said, numbers) if (said := episodes_verdict(result)) else None
 
 
 def replicas(result: Result, missing: View) -> View:
-    return ui.verdict(wording.replicas_verdict(result.replicas, result.unit)) if result.replicas else missing
+    return ui.verdict(replicas_verdict(result.replicas, result.unit)) if result.replicas else missing
 
 
 def prediction(result: Result, missing: View) -> View:
     if result.prediction is None:
         return missing
     how = f"Longer is better. Each bar is the geometric mean over {result.prediction.choices:,} later choices."
-    drawn = result.prediction.loss and ui.chart(
-        prediction_figure(result.prediction), f"{result.subject} prediction", how
-    )
-    return [ui.verdict(wording.prediction_verdict(result.prediction, result.unit)), drawn or None]
+    said = ui.verdict(prediction_verdict(result.prediction, result.unit))
+    if not result.prediction.loss:
+        return said
+    return [said, ui.chart(prediction_figure(result.prediction), f"{result.subject} prediction", how)]
 
 
 def overview_cells(result: Result) -> list[View]:
     """An animal's timeline and verdict, for its row among the others."""
-    brief, said = (
-        wording.timeline_in_brief(result.sessions, result.lead.timeline, result.unit),
-        wording.switch_verdict(result),
-    )
+    said = switch_verdict(result)
     badges = [
         ui.badge(said.headline, said.tone) if said else html.Span("not tested", className="muted"),
         None if result.lead.converged else ui.badge("Not converged", "caution"),
     ]
-    return [ui.strip(result.lead.timeline, brief), badges]
+    return [_strip(result, result.lead.timeline), badges]

@@ -10,10 +10,12 @@ from werkzeug.utils import secure_filename
 from dsl_core.analysis.signals import signals
 from dsl_core.errors import InputError
 from dsl_core.mazes.catalogue import write_maze
+from dsl_core.records.sheet import read_sheet
 from dsl_core.records.table import MAX_FILE_BYTES
 from dsl_core.spreadsheets import csv_text
 from dsl_core.web.context import workspace
 from dsl_core.workspace.files import NotFoundError
+from dsl_core.workspace.shelves import SavedSheet
 
 routes = Blueprint("routes", __name__)
 
@@ -53,7 +55,8 @@ def receiving(receive: Callable[..., str]) -> Callable[..., dict[str, str | list
 def sheet(job_id: str) -> str:
     if len(files := request.files.getlist("files")) != 1:
         raise InputError("Drop one sheet, with a row for each animal.")
-    return f"/groups/{job_id}?sheet={workspace().add_sheet(files[0].filename or 'sheet', files[0].read(MAX_FILE_BYTES + 1))}"
+    read = read_sheet(files[0].filename or "sheet", files[0].read(MAX_FILE_BYTES + 1))
+    return f"/groups/{job_id}?sheet={workspace().sheets.add(SavedSheet(read))}"
 
 
 @routes.get("/mazes/<maze_id>/maze.toml")

@@ -41,15 +41,17 @@ def serve_forever(access: Access, port: int, data_dir: Path | None, workers: int
             raise InputError(
                 f"Cannot listen on {host}, port {port}: {error}. Choose another --port or --host."
             ) from None
-        address = f"[{host}]" if ":" in host else host
-        print(f"DSL Dashboard is at http://{address}:{getattr(server, 'effective_port', port)}  (Ctrl+C stops it)")
-        print(
-            "This is a demo: it shows the examples only." if access.is_demo else f"Data is kept in {workspace.folder}",
-            flush=True,
-        )
-        if access.is_shared:
-            print(
-                f"Sign in with the secret: {'the one in DSL_SECRET' if os.environ.get('DSL_SECRET') else access.secret}",
-                flush=True,
-            )
+        _announce(access, getattr(server, "effective_port", port), workspace.folder)
         server.run()
+
+
+def _announce(access: Access, port: int, folder: Path) -> None:
+    host = f"[{access.host}]" if ":" in access.host else access.host
+    lines = [
+        f"DSL Dashboard is at http://{host}:{port}  (Ctrl+C stops it)",
+        "This is a demo: it shows the examples only." if access.is_demo else f"Data is kept in {folder}",
+    ]
+    if access.is_shared:
+        secret = "the one in DSL_SECRET" if os.environ.get("DSL_SECRET") else access.secret
+        lines.append(f"Sign in with the secret: {secret}")
+    print(*lines, sep="\n", flush=True)

@@ -6,14 +6,17 @@ from dash import dcc, html
 
 from dsl_core.analysis.curiosity.settings import CuriositySettings
 from dsl_core.analysis.settings import Settings
-from dsl_core.analysis.wording import CARRY_OVERS
 from dsl_core.inference.model import Search
 from dsl_core.learning.rules import RULES
 from dsl_core.learning.structures import structures_for
 from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.mazes.maps import MAPS
 from dsl_core.mazes.maze import Maze
+from dsl_core.values import Value
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.components import View
+from dsl_core.wording.phrases import CARRY_OVERS
 
 SEARCH_FIELDS = {
     "starts": "Starting points",
@@ -27,60 +30,52 @@ PRIORS = {
     "restaurant": "Plain restaurant process",
     "sticky": "Sticky Markov chain",
 }
+CARRY_OVER_OPTIONS = {name: f"{name.capitalize()}: {text}" for name, text in CARRY_OVERS.items()}
+YES_OR_NO = {0: "No", 1: "Yes"}
 
 
-def form(maze: Maze) -> ui.View:
-    if is_labyrinth(maze):
-        return _curiosity_form()
-    default = Settings()
-    carry_overs = {"both": "Try both ways"} | {
-        name: f"{name.capitalize()}: {text}" for name, text in CARRY_OVERS.items()
-    }
-    main = [
-        ui.field("Learning while not in use", ui.choice({"setting": "carry_over"}, carry_overs, default.carry_over)),
-        ui.field(
-            "What to work out",
-            ui.choice({"setting": "timeline_only"}, {0: "Timeline and all checks", 1: "Timeline only"}, 0),
+def _choice(name: str, label: str, options: dict[Any, str], about: str | None = None) -> View:
+    """The first option is the default."""
+    return controls.field(label, controls.choice({"setting": name}, options, next(iter(options))), about)
+
+
+def _number(defaults: Value, name: str, label: str, about: str | None = None) -> View:
+    return controls.field(label, controls.number_box({"setting": name}, getattr(defaults, name)), about)
+
+
+def form(maze: Maze) -> View:
+    return ui.folded("Fit settings", _for_curiosity() if is_labyrinth(maze) else _for_timelines(maze))
+
+
+def _for_timelines(maze: Maze) -> View:
+    default, carry_overs = Settings(), {"both": "Try both ways"} | CARRY_OVER_OPTIONS
+    model = controls.fields(
+        _choice("carry_over", "Learning while not in use", carry_overs),
+        _choice("timeline_only", "What to work out", {0: "Timeline and all checks", 1: "Timeline only"}),
+        _choice(
+            "prior", "How strategies follow each other", PRIORS, "Automatic: the paper's for its four, else sticky."
         ),
-        ui.field(
-            "How strategies follow each other",
-            ui.choice({"setting": "prior"}, PRIORS, ""),
-            "Automatic: the paper's prior for its four strategies, else sticky.",
+        _number(
+            default, "block_episodes", "Episodes in a block", "For changes within a session. Empty: whole sessions."
         ),
-        ui.field(
-            "Episodes in a block",
-            ui.number_box({"setting": "block_episodes"}, None),
-            "Lets the strategy change within a session. Empty: whole sessions.",
-        ),
-        ui.field(
-            "Reward size", ui.number_box({"setting": "reward_size"}, default.reward_size), "The paper's fits need 5."
-        ),
-        ui.field("Fit the reward size", ui.choice({"setting": "fit_reward_size"}, {0: "No", 1: "Yes"}, 0)),
-        ui.field("Seed", ui.number_box({"setting": "seed"}, default.seed), "The same seed gives the same result."),
-    ]
-    search = [
-        ui.field(label, ui.number_box({"setting": name}, getattr(default.search, name)))
-        for name, label in SEARCH_FIELDS.items()
-    ]
-    return ui.folded(
-        "Fit settings",
+        _number(default, "reward_size", "Reward size", "The paper's fits need 5."),
+        _choice("fit_reward_size", "Fit the reward size", YES_OR_NO),
+        _number(default, "seed", "Seed", "The same seed gives the same result."),
+    )
+    return [
         html.H3("Strategies to tell apart"),
-        ui.hint(
-            "Rows are learning rules, columns are maps. The paper's four are ticked; more are slower and harder to tell apart."
-        ),
+        ui.hint("The paper's four are ticked. More are slower to fit, and harder to tell apart."),
         _structures(structures_for(maze), default.structures),
         html.H3("Model"),
-        html.Div(main, className="fields"),
+        model,
         html.H3("Search"),
-        html.Div(search, className="fields"),
-        ui.hint(
-            "One starting point and no extra moves give the paper's plain algorithm, which can miss the best timeline."
-        ),
-    )
+        controls.fields(*(_number(default.search, name, label) for name, label in SEARCH_FIELDS.items())),
+        ui.hint("One starting point and no extra moves are the paper's plain algorithm, which can miss the best fit."),
+    ]
 
 
-def _structures(offered: list[str], ticked: tuple[str, ...]) -> ui.View:
-    def box(name: str) -> ui.View:
+def _structures(offered: list[str], ticked: tuple[str, ...]) -> View:
+    def box(name: str) -> View:
         return dcc.Checklist([name], [name] * (name in ticked), id={"setting": f"structure {name}"})
 
     maps = [kind for name, kind in MAPS.items() if f"drl-{name}" in offered]
@@ -89,24 +84,18 @@ def _structures(offered: list[str], ticked: tuple[str, ...]) -> ui.View:
     return ui.table(["Learning rule", *(kind.plain.capitalize() for kind in maps)], rows)
 
 
-def _curiosity_form() -> ui.View:
+def _for_curiosity() -> View:
+    default = CuriositySettings()
     trials = {"": "Automatic", "bout": "A bout", "reward": "From reward to reward"}
     layers = {"": "Automatic", "active": "The active port", "last-paid": "The last port that paid"}
-    fields = [
-        ui.field(
-            "What to work out", ui.choice({"setting": "models_only"}, {0: "Everything", 1: "The four models only"}, 0)
-        ),
-        ui.field(
-            "A trial is",
-            ui.choice({"setting": "trial"}, trials, ""),
-            "Automatic: a bout, unless there are several ports.",
-        ),
-        ui.field("With several ports, values go by", ui.choice({"setting": "layer"}, layers, "")),
-        ui.field("Fit lapses that decay", ui.choice({"setting": "lapse"}, {0: "No", 1: "Yes"}, 0)),
-        ui.field("Prior count of the world model", ui.number_box({"setting": "prior_count"}, 1)),
-        ui.field("Seed", ui.number_box({"setting": "seed"}, 0)),
-    ]
-    return ui.folded("Fit settings", html.Div(fields, className="fields"))
+    return controls.fields(
+        _choice("models_only", "What to work out", {0: "Everything", 1: "The four models only"}),
+        _choice("trial", "A trial is", trials, "Automatic: a bout, unless there are several ports."),
+        _choice("layer", "With several ports, values go by", layers),
+        _choice("lapse", "Fit lapses that decay", YES_OR_NO),
+        _number(default, "prior_count", "Prior count of the world model"),
+        _number(default, "seed", "Seed"),
+    )
 
 
 def settings_from(given: dict[str, Any]) -> Settings | CuriositySettings:

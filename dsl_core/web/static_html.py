@@ -1,17 +1,31 @@
 """Dash components as plain HTML, so that a report is made of the same views as the pages."""
 
-import re
 from html import escape
 
 import plotly.io
+from plotly.offline import get_plotlyjs
 
 from dsl_core.web.components import View
+from dsl_core.web.context import ROOT
 
 NAMES = {"className": "class", "htmlFor": "for"}
 
 
+def document(title: str, view: View) -> str:
+    """A whole page, with its styles and scripts inside it."""
+
+    def assets(*names: str) -> str:
+        return "".join((ROOT / "assets" / name).read_text(encoding="utf-8") for name in names)
+
+    return f"""<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'unsafe-inline' data: blob:">
+<title>{escape(title)}</title><link rel="icon" href="data:,"><style>{assets("base.css", "components.css")}</style>
+<main class="report">{to_html(view)}</main>
+<script>{get_plotlyjs()}</script><script>{assets("figures.js", "report.js")}</script>"""
+
+
 def to_html(view: View) -> str:
-    """Figures become placeholders that assets/report.js draws. Links become their text, as they lead nowhere offline."""
+    """Figures become places that assets/report.js draws in. Links become text, as they lead nowhere offline."""
     if view is None or isinstance(view, bool):
         return ""
     if isinstance(view, list | tuple):
@@ -26,9 +40,7 @@ def to_html(view: View) -> str:
     if kind == "Link":
         return children
     if style := props.get("style"):
-        props["style"] = ";".join(
-            f"{re.sub('[A-Z]', lambda found: '-' + found[0].lower(), key)}:{value}" for key, value in style.items()
-        )
+        props["style"] = ";".join(f"{key}:{value}" for key, value in style.items())
     named = "".join(
         f' {NAMES.get(key, key)}="{escape(str(value))}"' for key, value in props.items() if value not in (None, False)
     )

@@ -8,7 +8,6 @@ from dsl_core.records.table import too_large
 from dsl_core.web.context import workspace
 from dsl_core.web.routes import download, receiving
 from dsl_core.workspace.kinds.read import ReadRequest
-from dsl_core.workspace.mappings import mappings_of
 from dsl_core.workspace.reading import read_upload
 
 routes = Blueprint("uploading", __name__)
@@ -62,7 +61,7 @@ def upload(to: str | None = None) -> str:
 
 @routes.get("/mappings/<mapping_id>.json")
 def mapping_file(mapping_id: str) -> Response:
-    saved = mappings_of(workspace()).get(mapping_id)
+    saved = workspace().mappings.get(mapping_id)
     return download(write_mapping(saved.mapping), "mapping.json", "application/json")
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from dsl_core.errors import InputError
 from dsl_core.progress import Progress, quietly
 from dsl_core.workspace.files import write_bytes
-from dsl_core.workspace.kinds.base import AnimalsRequest, Task
-from dsl_core.workspace.queue import NOTHING
+from dsl_core.workspace.jobs import NOTHING
+from dsl_core.workspace.kinds.animals import SIMULATE, AnimalsRequest
+from dsl_core.workspace.kinds.base import Task
 from dsl_core.workspace.workspace import Workspace
 
 Files = dict[str, bytes]  # by their paths in a data folder
@@ -46,7 +47,7 @@ class Cluster:
         if task.needs != NOTHING and (before := request.tasks()[task.needs]).step != "simulate":
             needed.append(workspace.file(job_id, f"{before.step}-{before.animal}"))
         data = workspace.folder / "datasets" / request.dataset if isinstance(request, AnimalsRequest) else None
-        needed += data.glob("[!.]*") if data and task.step != "simulate" else ()
+        needed += data.glob("[!.]*") if data and task.step != SIMULATE else ()
         future = self._client.submit(_run_there, _packed(workspace.folder, needed), job_id, task, pure=False)
         try:
             while not future.done():

@@ -128,7 +128,8 @@ class Datasets:
         return [
             Record(
                 each.subject, dataset.maze, each.sessions, np.cumsum([0, *each.paths]),
-                start, path, reward, seconds, clock, goal, each.notes, each.traits, each.opening_rewards, each.true_timeline,
+                start, path, reward, seconds, clock, goal,
+                each.notes, each.traits, each.opening_rewards, each.true_timeline,
             )
             for each, start, path, reward, seconds, clock, goal in zip(dataset.animals, *columns, strict=True)
         ]  # fmt: skip

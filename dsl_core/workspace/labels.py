@@ -1,4 +1,4 @@
-"""What users say about datasets and results, which themselves never change: a name, notes, a link, or that it is deleted."""
+"""What users say of a dataset or a result, which itself never changes: a name, notes, a link, or "deleted"."""
 
 import secrets
 from contextlib import suppress

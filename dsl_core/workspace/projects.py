@@ -1,6 +1,6 @@
 """A project file: one result with its data, maze, settings, seed and version, as a zip of plain data.
 
-Importing reads only members whose names it expects, checks each, and stores them under new ids. Nothing is extracted by name.
+Importing reads only the members that it expects, checks each, and stores them under new ids. Nothing is extracted.
 """
 
 import io
@@ -10,15 +10,16 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import numpy as np
 
 from dsl_core.errors import InputError
+from dsl_core.records.parts import BOUNDED_COMPRESSIONS
 from dsl_core.records.record import OTHER, Record
 from dsl_core.values import Value
 from dsl_core.workspace.files import new_id, read_value, stored_form, write_bytes
-from dsl_core.workspace.kinds.base import AnimalsRequest
+from dsl_core.workspace.kinds.animals import SIMULATE, AnimalsRequest
 from dsl_core.workspace.labels import Label
 from dsl_core.workspace.workspace import Workspace
 
@@ -37,15 +38,14 @@ def export_project(workspace: Workspace, job_id: str) -> bytes:
     request, label, content = workspace.request(job_id), workspace.labels.get("result", job_id), io.BytesIO()
     if workspace.queue.get(job_id).status != "done":
         raise InputError("A project file can be made once the job has finished.")
+    project = Project(version=version("dsl-dashboard"), label=Label(name=label.name, notes=label.notes))
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        archive.writestr(
-            "project.json",
-            stored_form(Project(version=version("dsl-dashboard"), label=Label(name=label.name, notes=label.notes))),
-        )
+        archive.writestr("project.json", stored_form(project))
         for file in sorted((workspace.folder / "results" / job_id).glob("[!.]*.json")):
             archive.write(file, f"result/{file.name}")
-        for name in DATASET_FILES if isinstance(request, AnimalsRequest) else ():
-            archive.write(workspace.folder / "datasets" / getattr(request, "dataset", "") / name, f"dataset/{name}")
+        if isinstance(request, AnimalsRequest):
+            for name in DATASET_FILES:
+                archive.write(workspace.folder / "datasets" / request.dataset / name, f"dataset/{name}")
     return content.getvalue()
 
 
@@ -65,7 +65,7 @@ def _check_size(archive: ZipFile) -> None:
     members = archive.infolist()
     if sum(each.file_size for each in members) > MAX_UNPACKED_BYTES:
         raise InputError(f"Unpacked, it is larger than the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
-    if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in members):
+    if any(each.compress_type not in BOUNDED_COMPRESSIONS for each in members):
         raise ValueError("only deflate can be unpacked within a limit")
 
 
@@ -75,7 +75,7 @@ def _adopt(workspace: Workspace, scratch: Workspace, member: Callable[[str], byt
     label, request, job_id = read_value(scratch.folder / "project.json", Project).label, scratch.request(HERE), new_id()
     if not request.travels:
         raise ValueError("not a result")
-    outputs = [f"{task.step}-{task.animal}" for task in request.tasks() if task.step != "simulate"]
+    outputs = [f"{task.step}-{task.animal}" for task in request.tasks() if task.step != SIMULATE]
     for name in outputs:
         write_bytes(scratch.file(HERE, name), member(f"result/{name}.json"))
     if isinstance(request, AnimalsRequest):
@@ -84,9 +84,8 @@ def _adopt(workspace: Workspace, scratch: Workspace, member: Callable[[str], byt
             write_bytes(scratch.folder / "datasets" / HERE / name, member(f"dataset/{name}"))
         dataset, records = scratch.datasets.get(HERE), scratch.datasets.records(HERE)
         results = [request.result(scratch, HERE, animal) for animal in range(request.animals)]
-        if [getattr(each, "subject", None) for each in results] != [each.subject for each in records] or not all(
-            map(_is_sound, records)
-        ):
+        subjects = [each.subject for each in records]
+        if [each and each.subject for each in results] != subjects or not all(map(_is_sound, records)):
             raise ValueError("its parts do not belong together")
         workspace.datasets.add(job_id, dataset.name, records, [each.file for each in dataset.animals], dataset.problems)
         request = request.model_copy(update={"dataset": job_id})

@@ -8,23 +8,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 from diskcache import Cache, Disk
 from diskcache.core import MODE_RAW
-from pydantic import BaseModel
 
 from dsl_core.errors import InputError
 from dsl_core.workspace.files import NotFoundError, check_writable
+from dsl_core.workspace.jobs import DONE, FAILED, RUNNING, WAITING, Attempt, Job, Process
 
 MAX_ACTIVE_JOBS = 200
 MOST_CRASHES = 5
-WAITING, RUNNING, DONE, FAILED = "w", "r", "d", "f"
-NOTHING = -1
-
-Status = Literal["waiting", "running", "done", "failed", "cancelled"]
-Process = tuple[int, float]  # its id and when it began, since ids are used again
 
 
 class JsonDisk(Disk):  # type: ignore[misc]
@@ -38,59 +33,6 @@ class JsonDisk(Disk):  # type: ignore[misc]
 
     def get(self, key: Any, raw: bool) -> str:
         return str(key)
-
-
-class Attempt(BaseModel):
-    worker: Process
-    done: float = 0.0
-
-
-class Job(BaseModel):
-    id: str
-    created: float
-    needs: list[int]  # for each task, the one that must finish first, or NOTHING
-    states: str  # a letter for each task
-    running: dict[int, Attempt] = {}
-    crashes: dict[int, int] = {}
-    errors: dict[int, str] = {}
-    cancelled: bool = False
-    pace: tuple[float, int] | None = None  # a time at which work was under way, and how many tasks were done by then
-
-    def next_task(self) -> int | None:
-        index = -1
-        while not self.cancelled and (index := self.states.find(WAITING, index + 1)) >= 0:
-            if self.needs[index] == NOTHING or self.states[self.needs[index]] == DONE:
-                return index
-        return None
-
-    def set_state(self, index: int, state: str) -> None:
-        self.states = self.states[:index] + state + self.states[index + 1 :]
-        self.running.pop(index, None)
-
-    @property
-    def is_active(self) -> bool:
-        return bool(self.running) or self.next_task() is not None
-
-    @property
-    def status(self) -> Status:
-        if self.states.count(DONE) == len(self.states):
-            return "done"
-        if self.cancelled:
-            return "cancelled"
-        if not self.is_active:
-            return "failed"
-        return "running" if self.pace else "waiting"
-
-    @property
-    def progress(self) -> float:
-        return (self.states.count(DONE) + sum(each.done for each in self.running.values())) / len(self.states)
-
-    @property
-    def seconds_left(self) -> float | None:
-        if self.status != "running" or not self.pace or self.states.count(DONE) == self.pace[1]:
-            return None
-        since, done_before = self.pace
-        return (time.time() - since) * (1 - self.progress) / (self.progress - done_before / len(self.states))
 
 
 class Claim(NamedTuple):
@@ -110,14 +52,8 @@ class Queue:
         with self._transaction():
             if job_id not in self:
                 self._check_room()
-                self._save(
-                    Job(
-                        id=job_id,
-                        created=time.time(),
-                        needs=list(needs),
-                        states=(DONE if is_done else WAITING) * len(needs),
-                    )
-                )
+                states = (DONE if is_done else WAITING) * len(needs)
+                self._save(Job(id=job_id, created=time.time(), needs=list(needs), states=states))
                 self._cache["all"] = [job_id, *self._cache.get("all", [])]
 
     def get(self, job_id: str) -> Job:

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from dsl_core.errors import InputError
 from dsl_core.mazes.catalogue import parse_maze
-from dsl_core.mazes.maze import Maze
 from dsl_core.progress import Progress, part_of, quietly
 from dsl_core.records.batch import Batch
 from dsl_core.records.mapping import Mapping, parse_mapping
@@ -12,7 +11,6 @@ from dsl_core.records.tracking.extraction import Edits
 from dsl_core.records.tracking.track import MAX_TRACKS, About, Track
 from dsl_core.values import Value
 from dsl_core.workspace.files import NotFoundError
-from dsl_core.workspace.mappings import mappings_of
 from dsl_core.workspace.store import Store
 from dsl_core.workspace.uploads import Questions, Upload
 
@@ -42,14 +40,14 @@ def read_upload(store: Store, upload_id: str, answers: Answers | None = None, pr
         batch.add(name, content, part_of(progress, index, len(upload.names)))
     if not answers and (tracks or batch.survey):
         questions = Questions(
-            survey=batch.survey, tracks=tuple(tracks), maze=batch.maze and id_of_maze(store, batch.maze),
+            survey=batch.survey, tracks=tuple(tracks), maze=batch.maze and store.mazes.id_of(batch.maze),
             mapping=batch.mapping, problems=tuple(batch.problems), files_read=batch.added,
         )  # fmt: skip
         store.uploads.ask(upload, questions)
         return f"/import/{upload.id}"
     dataset = store.datasets.add_batch(batch, upload.id)
     if batch.mapping and (batch.mapping.columns or batch.mapping.tracking):
-        mappings_of(store).add(title_of(upload), batch.mapping)
+        store.mappings.keep(title_of(upload), batch.mapping)
     store.uploads.remove(upload)
     return f"/dataset/{dataset.id}"
 
@@ -57,12 +55,6 @@ def read_upload(store: Store, upload_id: str, answers: Answers | None = None, pr
 def title_of(upload: Upload) -> str:
     first, *others = [name for name in upload.names if not _is_companion(name)] or ["No files"]
     return f"{first} and {len(others):,} more" if others else first
-
-
-def id_of_maze(store: Store, maze: Maze) -> str:
-    """A maze that is new here is saved."""
-    known = (each for each in store.mazes.titles() if store.mazes.get(each).model_dump() == maze.model_dump())
-    return next(known, None) or store.mazes.add(maze)
 
 
 def _is_companion(name: str) -> bool:

@@ -6,11 +6,11 @@ from typing import cast
 
 from pydantic import BaseModel
 
-from dsl_core.errors import InputError
+from dsl_core.mazes.maze import Maze
 from dsl_core.workspace.datasets import Datasets
 from dsl_core.workspace.files import Stored, folder_of, read_value
 from dsl_core.workspace.labels import Labels
-from dsl_core.workspace.mazes import Mazes
+from dsl_core.workspace.shelves import Mappings, Mazes, SavedMapping, SavedSheet, Shelf
 from dsl_core.workspace.uploads import Uploads
 
 
@@ -21,7 +21,9 @@ class Store:
         (folder / "results").mkdir(exist_ok=True)
         self.datasets = Datasets(folder / "datasets")
         self.labels = Labels(folder / "labels")
-        self.mazes = Mazes(folder / "mazes")
+        self.mazes = Mazes(folder / "mazes", Maze)
+        self.mappings = Mappings(folder / "mappings", SavedMapping)
+        self.sheets = Shelf(folder / "sheets", SavedSheet)
         self.uploads = Uploads(folder / "uploads")
 
     def file(self, job_id: str, name: str) -> Path:
@@ -31,11 +33,6 @@ class Store:
         """None until that task has finished."""
         file = self.file(job_id, f"{step}-{animal}")
         return cast(Stored, _remembered(file, file.stat().st_mtime_ns, kind)) if file.exists() else None
-
-    def needed(self, job_id: str, step: str, animal: int, kind: type[Stored]) -> Stored:
-        if (found := self.output(job_id, step, animal, kind)) is None:
-            raise InputError(f"The stored file {job_id}/{step}-{animal}.json is missing.")
-        return found
 
 
 @lru_cache(maxsize=400)

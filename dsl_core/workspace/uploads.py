@@ -12,10 +12,11 @@ from zipfile import BadZipFile
 import numpy as np
 
 from dsl_core.errors import InputError
-from dsl_core.records.files import read_bytes
+from dsl_core.local_files import read_bytes
 from dsl_core.records.mapping import Mapping
 from dsl_core.records.parts import ZIP
 from dsl_core.records.survey import Survey
+from dsl_core.records.table import MAX_FILE_BYTES
 from dsl_core.records.tracking.track import About, Track
 from dsl_core.values import Value
 from dsl_core.workspace.files import folder_of, new_id, read_value, write_bytes, write_value
@@ -68,7 +69,9 @@ class Uploads:
     def contents(self, upload: Upload, wanted: Callable[[str], bool] = bool) -> Iterator[tuple[str, bytes]]:
         """Of the files whose names are `wanted`."""
         folder = self._folder / upload.id
-        return ((name, read_bytes(folder / str(number))) for number, name in enumerate(upload.names) if wanted(name))
+        for number, name in enumerate(upload.names):
+            if wanted(name):
+                yield name, read_bytes(folder / str(number), MAX_FILE_BYTES)
 
     def weight(self, upload: Upload) -> int:
         """Roughly how many bytes there are to read, once unpacked."""

@@ -22,15 +22,16 @@ from dsl_core.analysis.simulation import Scenario, simulate
 from dsl_core.errors import InputError
 from dsl_core.progress import Progress
 from dsl_core.workspace.cluster import Cluster
+from dsl_core.workspace.jobs import DONE, FAILED, WAITING
 from dsl_core.workspace.kinds.base import Task
-from dsl_core.workspace.queue import DONE, FAILED, WAITING, Claim
+from dsl_core.workspace.queue import Claim
 from dsl_core.workspace.workspace import Workspace
 
 IDLE_SECONDS = 0.04
 REPORT_SECONDS = 0.2
 WATCH_SECONDS = 0.5
 MOST_DEFAULT_WORKERS = 8
-Outcome = TypeVar("Outcome")
+Answer = TypeVar("Answer")
 log = logging.getLogger(__name__)
 
 
@@ -96,7 +97,7 @@ def _work(folder: Path, scheduler: str | None) -> None:
 
 
 def _dispatch(workspace: Workspace, cluster: Cluster) -> None:
-    """Keep one task out for each of the cluster's threads, and one more, so that a cluster that grows on demand sees some."""
+    """Keep a task out for each of the cluster's threads, and one more, so that a cluster can grow on demand."""
     busy: list[threading.Thread] = []
     while cluster.is_connected():
         busy = [each for each in busy if each.is_alive()]
@@ -107,7 +108,7 @@ def _dispatch(workspace: Workspace, cluster: Cluster) -> None:
             time.sleep(IDLE_SECONDS)
 
 
-def _patiently(action: Callable[[], Outcome]) -> Outcome:
+def _patiently(action: Callable[[], Answer]) -> Answer:
     """With a full disk the queue cannot be written. Wait for room, so that no task is lost or blamed."""
     while True:
         try:

@@ -1,37 +1,41 @@
 """One data folder: its datasets, its jobs and their results."""
 
 import sqlite3
+from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, RootModel
+from pydantic import Field, RootModel
 
-from dsl_core.analysis.checks import CHECKS
 from dsl_core.analysis.curiosity.settings import CuriositySettings
 from dsl_core.analysis.curiosity.simulation import Design
-from dsl_core.analysis.recovery import Recovery, Study, Trial, summarise
+from dsl_core.analysis.recovery import Recovery, Trial, summarise
 from dsl_core.analysis.results import Result
 from dsl_core.analysis.settings import Settings
 from dsl_core.analysis.simulation import example_scenarios
+from dsl_core.analysis.studies import Study
 from dsl_core.errors import InputError
 from dsl_core.progress import Progress
 from dsl_core.records.record import Record
-from dsl_core.records.sheet import Sheet, read_sheet
-from dsl_core.workspace.files import NotFoundError, folder_of, new_id, read_value, write_value
-from dsl_core.workspace.kinds import KINDS
-from dsl_core.workspace.kinds.base import AnimalsRequest, Request, Task
-from dsl_core.workspace.kinds.curiosity import CuriosityRequest
-from dsl_core.workspace.kinds.fit import FitRequest
+from dsl_core.workspace.files import NotFoundError, new_id, read_value, write_value
+from dsl_core.workspace.jobs import DONE, Job
+from dsl_core.workspace.kinds.animals import AnimalsRequest, CuriosityRequest, FitRequest
+from dsl_core.workspace.kinds.base import Request, Task
+from dsl_core.workspace.kinds.read import ReadRequest
 from dsl_core.workspace.kinds.recovery import RecoveryRequest
-from dsl_core.workspace.queue import DONE, Job, Queue
+from dsl_core.workspace.queue import Queue
 from dsl_core.workspace.store import Store
 
 Kind = TypeVar("Kind", bound=Request)
 EXAMPLE, MICE_EXAMPLE = "example", "example-mice"
 MAX_SIMULATED_DATASET = 100
+
+
+class AnyRequest(RootModel[FitRequest | CuriosityRequest | RecoveryRequest | ReadRequest]):
+    root: FitRequest | CuriosityRequest | RecoveryRequest | ReadRequest = Field(discriminator="kind")
 
 
 class Workspace(Store):
@@ -53,34 +57,17 @@ class Workspace(Store):
     def rerun(self, job_id: str) -> str:
         """The same request as a new job, under today's version."""
         request, again = self.request(job_id), new_id()
-        own_dataset = {"dataset": again} if isinstance(request, AnimalsRequest) and request.is_simulated else {}
+        own_dataset = {"dataset": again} if isinstance(request, AnimalsRequest) and request.simulation else {}
         return self.submit(type(request).model_validate(request.model_dump(exclude={"version"}) | own_dataset), again)
-
-    def add_sheet(self, name: str, content: bytes) -> str:
-        sheet_id = new_id()
-        write_value(self.folder / "sheets" / f"{sheet_id}.json", RootModel[Sheet](read_sheet(name, content)))
-        return sheet_id
-
-    def sheet(self, sheet_id: str) -> Sheet:
-        return read_value(folder_of(self.folder / "sheets", sheet_id).with_suffix(".json"), RootModel[Sheet]).root
 
     def record(self, job_id: str, animal: int) -> Record:
         return self.fit_request(job_id).record(self, animal)
 
     def start_fit(self, dataset_id: str, settings: Settings | CuriositySettings) -> str:
         dataset = self.datasets.get(dataset_id)
-        kind = FitRequest if isinstance(settings, Settings) else CuriosityRequest
-        return self.submit(
-            kind.checked(
-                "",
-                {
-                    "title": self.labels.get("dataset", dataset_id).name or dataset.name,
-                    "dataset": dataset_id,
-                    "animals": len(dataset.animals),
-                    "settings": settings,
-                },
-            )
-        )
+        title = self.labels.get("dataset", dataset_id).name or dataset.name
+        fields = {"title": title, "dataset": dataset_id, "animals": len(dataset.animals), "settings": settings}
+        return self.submit((FitRequest if isinstance(settings, Settings) else CuriosityRequest).checked("", fields))
 
     def start_simulation(self, title: str, study: Study, job_id: str | None = None) -> str:
         """Simulate a study's animals as a dataset, and fit them."""
@@ -138,17 +125,20 @@ class Workspace(Store):
                     found.append((job, self.animals_request(job.id)))
         return found
 
+    def finished(self, job: Job) -> list[Task]:
+        return [task for task, state in zip(self.request(job.id).tasks(), job.states, strict=True) if state == DONE]
+
     def fitted_animals(self, job: Job) -> dict[int, str]:
         """The names of a fit's animals that have their main result, by position."""
         request = self.animals_request(job.id)
-        done = [task for task, state in zip(request.tasks(), job.states, strict=True) if state == DONE]
-        return {
-            t.animal: self.datasets.get(request.dataset).animals[t.animal].subject
-            for t in done
-            if t.step == request.main_step
-        }
+        fitted = [task.animal for task in self.finished(job) if task.step == request.method.name]
+        return {animal: self.datasets.get(request.dataset).animals[animal].subject for animal in fitted}
 
-    def result(self, job_id: str, animal: int, checks: tuple[str, ...] = tuple(CHECKS)) -> Result | None:
+    def is_simulated(self, job_id: str) -> bool:
+        request = self.animals_request(job_id)
+        return bool(request.simulation) or self.datasets.get(request.dataset).is_simulated
+
+    def result(self, job_id: str, animal: int, checks: Collection[str] | None = None) -> Result | None:
         return self.fit_request(job_id).result(self, job_id, animal, checks)
 
     def recovery(self, job_id: str) -> Recovery:
@@ -162,9 +152,4 @@ class Workspace(Store):
             write_value(self.file(job_id, f"{task.step}-{task.animal}"), outcome)
 
     def _read_request(self, job_id: str) -> Request:
-        file = self.file(job_id, "request")
-        return read_value(file, KINDS.get(read_value(file, _Kind).kind, FitRequest))
-
-
-class _Kind(BaseModel):
-    kind: str
+        return read_value(self.file(job_id, "request"), AnyRequest).root

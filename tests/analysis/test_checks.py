@@ -6,13 +6,14 @@ from hypothesis import given, settings
 from scipy.stats import binomtest
 
 from dsl_core import api
-from dsl_core.analysis import wording
 from dsl_core.analysis.intervals import profile
 from dsl_core.analysis.proportions import share_of
 from dsl_core.analysis.published import PARAMETERS
 from dsl_core.analysis.recovery import Trial, summarise
 from dsl_core.inference import em
 from dsl_core.learning.rule import Parameter
+from dsl_core.wording.phrases import spans
+from dsl_core.wording.verdicts import replicas_verdict
 from tests.support import HEADER, random_table, record_of, seeds
 
 SWITCHING = api.Scenario(timeline=("coaca-place",) * 5 + ("drl-origin",) * 13)
@@ -51,7 +52,7 @@ def test_the_band_holds_a_true_model_and_exposes_a_false_one(switcher):
     wrong = PARAMETERS["rat1"] | {name: {"alpha": 1e-4, "lambda": 0.5} for name in ("drl-place", "drl-origin")}
     wrong |= {name: {"alpha": 1e-4, "gamma": 0.5} for name in ("coaca-place", "coaca-origin")}
     result = api.fit(api.simulate(SWITCHING, seed=3), api.Settings(parameters=wrong, carry_over="shared"))
-    assert wording.replicas_verdict(result.replicas).tone == "caution"
+    assert replicas_verdict(result.replicas).tone == "caution"
     assert result.switch_supported is None
 
 
@@ -152,6 +153,4 @@ def test_a_study_is_summed_as_by_hand():
 
 
 def test_sessions_are_worded_as_spans():
-    assert (
-        wording.spans(range(1, 10), [at in (1, 3, 4, 6, 7, 8) for at in range(1, 10)]) == "sessions 1, 3, 4 and 6 to 8"
-    )
+    assert spans(range(1, 10), [at in (1, 3, 4, 6, 7, 8) for at in range(1, 10)]) == "sessions 1, 3, 4 and 6 to 8"

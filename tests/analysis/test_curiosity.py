@@ -9,11 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsl_core import api
-from dsl_core.analysis.curiosity import wording
-from dsl_core.analysis.curiosity.fitting import CURIOUS, HABIT, fit_motives, map_rewards, try_rivals
+from dsl_core.analysis.curiosity.fitting import map_rewards
+from dsl_core.analysis.curiosity.motives import fit_motives
+from dsl_core.analysis.curiosity.rivals import CURIOUS, HABIT, try_rivals
 from dsl_core.analysis.curiosity.simulation import GENERATING
 from dsl_core.cli import main
 from dsl_core.records.node_log import write_node_log
+from dsl_core.wording.curiosity import mean_of, mouse_verdicts
 from tests.support import record_of, seeds
 
 TALK = api.CuriositySettings(models_only=True)
@@ -196,13 +198,13 @@ def test_the_nineteen_mice_give_the_table_of_means(shared):
     mice = [api.fit_curiosity(each, TALK).model_copy(update={"rivals": try_rivals(each, TALK)}) for each in records]
 
     def row(losses):
-        return [wording.mean_of(losses)[name] for name in GENERATING]
+        return [mean_of(losses)[name] for name in GENERATING]
 
     assert row([each.loss for each in mice]) == pytest.approx([1.088, 1.076, 1.063, 1.062], abs=6e-4)
     assert row([each.rivals.at_other_prior for each in mice]) == pytest.approx([1.088, 1.076, 1.088, 1.076], abs=6e-4)
     # The second half hangs on parameters that the first half leaves loose, so it is less exact.
     assert row([each.rivals.held_out for each in mice]) == pytest.approx([1.093, 1.135, 1.066, 1.065], abs=0.004)
-    held_out = wording.mean_of([each.rivals.held_out for each in mice])
+    held_out = mean_of([each.rivals.held_out for each in mice])
     assert max(held_out[HABIT], held_out[CURIOUS]) < held_out["markov3"] == pytest.approx(0.8265, abs=5e-5)
-    assert "19 of 19 mice" in wording.verdicts(mice)[1].detail
-    assert "hangs on the prior count" in wording.verdicts(mice)[1].headline
+    assert "19 of 19 mice" in mouse_verdicts(mice)[1].detail
+    assert "hangs on the prior count" in mouse_verdicts(mice)[1].headline

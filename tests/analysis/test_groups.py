@@ -3,9 +3,10 @@ import pytest
 from scipy import stats
 
 from dsl_core import api
-from dsl_core.analysis.cohort import Onset, not_yet_switched, sessions_before_switch
 from dsl_core.analysis.groups import compare, holm, permutation_p
+from dsl_core.analysis.onsets import Onset, not_yet_switched, sessions_before_switch
 from dsl_core.records.sheet import read_sheet
+from dsl_core.wording.groups import group_sentences
 
 
 def test_one_comparison_agrees_with_scipy():
@@ -25,6 +26,18 @@ def test_one_comparison_agrees_with_scipy():
 def test_three_against_three_can_never_be_significant(noise):
     jitter = noise * np.arange(3)
     assert permutation_p(0 + jitter, 1 - jitter) == pytest.approx(0.1)
+
+
+def test_an_interval_never_rules_out_what_the_test_cannot():
+    comparisons = compare({"share": {"a": [0, 0, 0], "b": [1, 1, 1]}})
+    assert [(each.p, each.interval) for each in comparisons] == [(pytest.approx(2 / 20), (0, 1))]
+    assert "too few animals" in group_sentences(comparisons, {"a": range(3), "b": range(3)})[0]
+
+
+def test_a_plain_difference_survives_hundreds_of_comparisons():
+    rng = np.random.default_rng(0)
+    noise = {str(each): {"a": rng.random(12), "b": rng.random(12)} for each in range(600)}
+    assert compare({"plain": {"a": rng.random(12), "b": 5 + rng.random(12)}} | noise)[0].differs
 
 
 def test_holm_by_hand():

@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from dsl_core import api
-from dsl_core.records.files import read_content
 from dsl_core.workspace.store import Store
 from tests.browser.steps import download, upload
 from tests.records import samples
 from tests.records.test_lab_files import CLEAN, LOG, THEIRS
+from tests.support import read_content
 
 SCREEN_POINTS = """corners => {
   const plot = document.querySelector("#track-plot .js-plotly-plot"), box = plot.getBoundingClientRect();

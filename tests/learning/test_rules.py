@@ -63,7 +63,7 @@ def test_the_softmax_is_exact_at_any_distance(value):
 
 
 def test_overflowing_values_get_a_finite_penalty():
-    text = HEADER + "\nr,1,LF,loop,1,,0.001,0.001" * 3000
+    text = HEADER + "\nr,1,LF,loop,1,,0.06,0.06" * 3000
     assert scores(text, "drl-origin", 50, 1)[0] == PENALTY
 
 

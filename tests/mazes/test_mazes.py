@@ -29,8 +29,7 @@ def outcomes(name, visits):
 
 
 @pytest.mark.parametrize(
-    ("maze", "values"),
-    [("t-maze", [10, 16, 48, 12]), ("w-track", [6, 18, 42, 6]), ("six-arm", [30, 180, 930, 30])],
+    ("maze", "values"), [("t-maze", [10, 16, 48, 12]), ("w-track", [6, 18, 42, 6]), ("six-arm", [30, 180, 930, 30])]
 )
 def test_maps_have_as_many_values_as_counting_gives(maze, values):
     assert [map_of(api.load_maze(maze), kind).value_count for kind in MAPS.values()] == values

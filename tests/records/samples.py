@@ -59,7 +59,7 @@ def workbook(sheets, extra=""):
     }
     for at, rows in enumerate(sheets.values(), 1):
         cells = "".join(
-            f'<row r="{row}">{"".join(cell(value, f"{chr(65 + column)}{row}") for column, value in enumerate(values))}</row>'
+            f'<row r="{row}">{"".join(cell(value, f"{chr(65 + at)}{row}") for at, value in enumerate(values))}</row>'
             for row, values in enumerate(rows, 1)
         )
         members[f"xl/worksheets/s{at}.xml"] = f"<worksheet><sheetData>{cells}</sheetData>{extra}</worksheet>"

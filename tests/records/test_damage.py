@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsl_core import api
-from dsl_core.records.files import read_content
 from dsl_core.records.mapping import parse_mapping, write_mapping
 from tests.records import samples
 from tests.records.test_lab_files import MAPPING, THEIRS
+from tests.support import read_content
 
 POINTS = samples.spoiled(samples.positions_of(samples.simulated(3)), np.random.default_rng(0))
 TEXTS = {

@@ -9,12 +9,12 @@ from dsl_core import api
 from dsl_core.cli import main
 from dsl_core.records import parts
 from dsl_core.records.batch import Batch
-from dsl_core.records.files import read_content
-from dsl_core.records.guessing import guess_labels, guess_maze, guess_roles, guess_unit
+from dsl_core.records.guessing_columns import guess_roles, guess_unit
+from dsl_core.records.guessing_labels import guess_labels, guess_maze
 from dsl_core.records.mapping import LEAVE_OUT, Mapping, parse_mapping, write_mapping
 from dsl_core.records.sheet import read_sheet
 from tests.records.samples import facts, lines, workbook, zipped
-from tests.support import HEADER, random_table, record_of, seeds
+from tests.support import HEADER, random_table, read_content, record_of, seeds
 
 W_TRACK = api.load_maze("w-track")
 VISITS = [
@@ -232,7 +232,8 @@ def test_past_a_limit_a_file_is_refused(monkeypatch, limit, value, content, mess
 
 
 def test_a_workbook_too_large_to_hold_is_refused():
-    corner = '<sheetData><row r="1"><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    corner = '<sheetData><row r="1"><c r="A1"><v>1</v></c></row>'
+    corner += '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
     book = ZipFile(BytesIO(workbook({"S": []})))
     members = {name: book.read(name) for name in book.namelist()} | {
         "xl/worksheets/s1.xml": f"<worksheet>{corner}</worksheet>"

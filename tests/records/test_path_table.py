@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from dsl_core import api
 from dsl_core.records import table
-from dsl_core.records.files import read_content
-from tests.support import HEADER, record_of
+from tests.support import HEADER, read_content, record_of
 
 ROWS = [
     "René,1,LF,good,1,4.5,2.25,2.25",
@@ -112,7 +111,7 @@ def test_a_fault_is_named(text, message):
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(table, "MAX_ROWS", 3)
+    monkeypatch.setattr(headers, "MAX_ROWS", 3)
     with pytest.raises(api.InputError, match="limit of 3 rows"):
         record_of(CLEAN)
 

@@ -8,12 +8,12 @@ import pytest
 
 from dsl_core import api
 from dsl_core.records.batch import Batch
-from dsl_core.records.files import read_content
 from dsl_core.records.mapping import Mapping, Tracking
 from dsl_core.records.tracking.extraction import Correction, Edits, extract
 from dsl_core.records.tracking.stays import inside
 from tests.records import samples
 from tests.records.samples import PIXELS, T_MAZE, drawn, lines, routes
+from tests.support import read_content
 
 TRUTH, SECOND = samples.simulated(15), samples.simulated(15, seed=1)
 POINTS = samples.spoiled(samples.positions_of(TRUTH), np.random.default_rng(0))

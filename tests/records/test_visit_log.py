@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from dsl_core import api
-from dsl_core.records.files import read_content
 from dsl_core.records.path_table import write_path_table
 from dsl_core.records.visit_log import write_visit_log
-from tests.support import record_of
+from tests.support import read_content, record_of
 
 HEADER = "subject,group,session,place,reward,time_s"
 

@@ -5,7 +5,7 @@ import pytest
 from distributed import LocalCluster
 
 from dsl_core import api
-from dsl_core.workspace.queue import DONE
+from dsl_core.workspace.jobs import DONE
 from dsl_core.workspace.workers import workers_for
 from dsl_core.workspace.workspace import Workspace
 

@@ -10,7 +10,8 @@ import pytest
 
 from dsl_core import api
 from dsl_core.workspace import queue as queue_module
-from dsl_core.workspace.queue import DONE, FAILED, NOTHING, WAITING, Claim, Queue
+from dsl_core.workspace.jobs import DONE, FAILED, NOTHING, WAITING
+from dsl_core.workspace.queue import Claim, Queue
 from dsl_core.workspace.reading import read_upload
 from dsl_core.workspace.workers import carry_out, workers_for
 from dsl_core.workspace.workspace import Workspace
@@ -47,7 +48,8 @@ def test_tasks_wait_for_what_they_need_and_jobs_take_turns(tmp_path):
 
 def test_no_task_is_claimed_twice(tmp_path):
     Queue(tmp_path).submit("job", [NOTHING] * 300)
-    code = f"while claim := queue.claim():\n open({str(tmp_path)!r} + f'/{{claim.task}}.x', 'x')\n queue.release(claim, DONE)"
+    code = f"while claim := queue.claim():\n open({str(tmp_path)!r} + f'/{{claim.task}}.x', 'x')"
+    code += "\n queue.release(claim, DONE)"
     processes = [in_another_process(code, tmp_path) for _ in range(3)]
     for process in processes:
         process.join()

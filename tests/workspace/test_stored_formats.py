@@ -1,4 +1,4 @@
-"""Workspaces as each format version wrote them, holding simulated data. They are never rewritten, and must keep opening."""
+"""Simulated data, as each format version stored it. These folders are never rewritten, and must keep opening."""
 
 import shutil
 from pathlib import Path
@@ -34,7 +34,7 @@ def test_format_1_opens_whole(first):
     assert first.request("mice").result(first, "mice", 0).timeline
     assert len(first.recovery("study").trials) == 1
     assert "My track" in first.mazes.titles().values()
-    assert first.sheet(next((first.folder / "sheets").iterdir()).stem) == {"simulated-1": {"group": "a"}}
+    assert [each.root for each in first.sheets.latest().values()] == [{"simulated-1": {"group": "a"}}]
     assert all("Simulated data" in report_of(first, each) for each in ("rats", "mice", "study"))
     assert first.labels.get("result", "rats").notes == "Simulated."
 

@@ -10,6 +10,13 @@ from dsl_core.values import Value
 
 WINDOWS = (2, 3, 6, 10, 18, 32, 56, 100, 180, 320, 560, 1000, 1800, 3200, 5600)
 FEWEST_DEAD_ENDS = 20
+EXPLORATION_LABELS = {
+    "efficiency": "Exploration efficiency",
+    "SF": "Forward from the stem (SF)",
+    "SA": "Alternating turns (SA)",
+    "BF": "Forward from a bar (BF)",
+    "BO": "Out by the stem (BO)",
+}
 
 
 class Exploration(Value):

@@ -36,7 +36,7 @@ def _weights(point: Point) -> Weights:
 
 
 def fit_models(trials: Trials, count: int | None = None, lapse: bool = False) -> dict[str, Weights]:
-    """Fitted to the first `count` steps. Each model also starts from the smaller ones, so it never fits worse than they do."""
+    """Fitted to the first `count` steps. Each model also starts from the smaller ones, so it never fits worse."""
     steps = len(trials.steps) if count is None else count
 
     def score(point: Point) -> float:
@@ -79,6 +79,12 @@ def fit_models(trials: Trials, count: int | None = None, lapse: bool = False) ->
             free = (0, 1, *BONUSES[name], 4, 5)
             found[name] = max(found[name], climbed(climbed(start, free)[1], free))
     return {name: _weights(point) for name, (_, point) in found.items()}
+
+
+def nested_in(weights: Weights, model: str) -> Weights:
+    """The same weights, less the bonuses that this model does not have."""
+    unused = {name: 0.0 for at, name in ((2, "eta_novelty"), (3, "eta_uncertainty")) if at not in BONUSES[model]}
+    return weights.model_copy(update=unused)
 
 
 def remarks_on(weights: Weights) -> list[str]:

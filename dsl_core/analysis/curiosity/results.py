@@ -5,6 +5,7 @@ import math
 from dsl_core.analysis.curiosity.exploration import Exploration
 from dsl_core.analysis.curiosity.reward_map import RewardMaps
 from dsl_core.analysis.curiosity.settings import Weights
+from dsl_core.analysis.method import Fitted
 from dsl_core.analysis.results import Result
 from dsl_core.values import Value
 
@@ -32,10 +33,7 @@ class Rivals(Value):
     at_other_prior: dict[str, float]  # the four models' losses on all choices
 
 
-class Curiosity(Value):
-    """One mouse. The last three are None until they have run."""
-
-    subject: str
+class Curiosity(Fitted):
     choices: int
     trial: str  # "bout", or "reward" to reward
     trials: int

@@ -59,11 +59,8 @@ class Design(Value):
         return [self._simulate(mouse) for mouse in range(self.size)]
 
     def _simulate(self, number: int) -> Record:
-        maze, rng, own = (
-            builtin_maze("labyrinth"),
-            np.random.default_rng([self.seed, number]),
-            self.cohorts[self.cohort_of(number)],
-        )
+        maze, own = builtin_maze("labyrinth"), self.cohorts[self.cohort_of(number)]
+        rng = np.random.default_rng([self.seed, number])
         table = map_of(maze, MAPS["place"])
         mouse = Mouse(
             own.alpha, own.gamma, own.alpha * own.eta_novelty, own.alpha * own.eta_uncertainty, own.epsilon, own.decay,

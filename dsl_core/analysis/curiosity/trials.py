@@ -52,7 +52,8 @@ class Trials:
             return np.zeros(len(goals), np.int64)
         if settings.layer == "active" and (goals == NO_GOAL).any():
             raise InputError(
-                f"{subject}'s log does not name the active port on every row. Add a goal column, or use the last port that paid."
+                f"{subject}'s log does not name the active port on every row. "
+                "Add a goal column, or use the last port that paid."
             )
         if settings.layer != "last-paid" and (goals != NO_GOAL).all():
             return np.searchsorted(self.ports, goals)

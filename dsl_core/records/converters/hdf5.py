@@ -7,7 +7,7 @@ import io
 import pickletools
 from typing import Any
 
-import h5py  # type: ignore[import-untyped]
+import h5py
 import numpy as np
 
 from dsl_core.arrays import FloatArray

@@ -62,18 +62,15 @@ def _steps(positions: FloatArray) -> FloatArray:
 def _believable(positions: FloatArray, frames: IntArray, reach: float, speed: float, price: float) -> BoolArray:
     """Cut the track at its jumps, and keep the chain of stretches with the best score.
 
-    Each frame scores 1. A link between two stretches costs `price` for each unit of distance that `speed` cannot explain.
+    Each frame scores 1. A link between stretches costs `price` for each unit of distance that `speed` cannot explain.
     """
     found = np.zeros(len(frames), bool)
     if not len(frames):
         return found
     bounds = [0, *(np.flatnonzero(_steps(positions) > reach) + 1).tolist(), len(frames)]
-    heads, tails = (
-        np.column_stack([positions[at], frames[at]]).tolist() for at in (bounds[:-1], np.array(bounds[1:]) - 1)
-    )
-    best: list[
-        tuple[float, int]
-    ] = []  # the score of the best chain that ends with each stretch, and its stretch before
+    points = np.column_stack([positions, frames])
+    heads, tails = points[bounds[:-1]].tolist(), points[np.array(bounds[1:]) - 1].tolist()
+    best: list[tuple[float, int]] = []  # for each stretch: the best score of a chain up to it, and the stretch before
     for at, (x, y, frame) in enumerate(heads):
         chains = [(0.0, -1)] * (at <= MOST_SKIPPED)
         for before in range(max(at - MOST_SKIPPED - 1, 0), at):

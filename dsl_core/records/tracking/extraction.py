@@ -13,11 +13,11 @@ from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.names import tidy
 from dsl_core.records.cells import one_of
+from dsl_core.records.judging import paid_by_rule
 from dsl_core.records.mapping import Mapping, Tracking
 from dsl_core.records.naming import named_by
 from dsl_core.records.record import OTHER, Record, SessionName
-from dsl_core.records.rewards import paid_by_rule
-from dsl_core.records.sessions import MAX_NAME_LENGTH, name_cell, session_cell
+from dsl_core.records.session_names import MAX_NAME_LENGTH, name_cell, session_cell
 from dsl_core.records.times import doubt_about_unit
 from dsl_core.records.tracking.track import About, Track
 from dsl_core.records.tracking.visits import seconds_of, visits_in
@@ -69,7 +69,8 @@ def extract(track: Track, maze: Maze | None, mapping: Mapping | None, edits: Edi
     title = track.about.title
     if maze is None or mapping is None or mapping.tracking is None:
         raise InputError(
-            f"{title} is a tracking file. Tie its zones to a maze in the dashboard, and save that as a mapping (--mapping)."
+            f"{title} is a tracking file. "
+            "Tie its zones to a maze in the dashboard, and save that as a mapping (--mapping)."
         )
     try:
         return _extracted(track, maze, mapping, mapping.tracking, edits)
@@ -116,9 +117,9 @@ def _extracted(track: Track, maze: Maze, mapping: Mapping, how: Tracking, edits:
     reward = np.array(
         [given.get(each[-1].time, paid) for each, paid in zip(stretches, record.reward, strict=True)], float
     )
+    within = stops[-1] - stops[0] + 1 if stops else 0
     counts |= {
-        "Visits before the first reward site or after the last, left out": len(visits)
-        - (stops[-1] - stops[0] + 1 if stops else 0),
+        "Visits before the first reward site or after the last, left out": len(visits) - within,
         "Paths that turn back or skip a zone, kept as 'other'": int((record.path == OTHER).sum()),
         "Corrections made by hand": len(applied),
         "Corrections dropped because the zones or settings changed since": len(edits.corrections) - len(applied),

@@ -25,7 +25,7 @@ def read_columns(
     grid: Grid, first: int, headings: list[str], wanted: Collection[int], texts: Collection[int], progress: Progress
 ) -> tuple[dict[int, NDArray[Any]], NDArray[Any]]:
     """The `wanted` columns as numbers and the `texts` as strings, from row index `first` on; and each row's number."""
-    import pandas as pd  # type: ignore[import-untyped]
+    import pandas as pd
 
     if len(headings) > MAX_TRACK_COLUMNS or (lines := grid.content.count(b"\n")) > MAX_FRAMES:
         raise InputError(f"{grid.file} is past the limit of {MAX_FRAMES:,} frames or {MAX_TRACK_COLUMNS:,} columns.")
@@ -86,10 +86,6 @@ def _numbers(cells: Any, where: Callable[[int], str]) -> NDArray[Any]:
 
 
 def number_or_time(cell: str) -> float:
-    return (
-        seconds_cell(cell)
-        if ":" in cell
-        else YES_OR_NO[cell.casefold()]
-        if cell.casefold() in YES_OR_NO
-        else number(cell)
-    )
+    if cell.casefold() in YES_OR_NO:
+        return YES_OR_NO[cell.casefold()]
+    return seconds_cell(cell) if ":" in cell else number(cell)

@@ -44,16 +44,14 @@ def find_header(grid: Grid) -> Header | None:
         if _clock(names) is not None and (_pairs(names) or sum(name.startswith("in_") for name in names) > 1):
             below = grid.head[at + 1] if at + 1 < len(grid.head) else []
             has_units = any(unit_in(tidy(cell)) for cell in below) and not any(map(NUMBER.fullmatch, below))
-            is_any_maze = any(name.endswith("position_x") for name in names) and "time" in names
-            source = (
-                "EthoVision"
-                if {"trial_time", "recording_time"} & set(names)
-                else "ANY-maze"
-                if is_any_maze
-                else "Table"
-            )
-            return Header(row, at + 1 + has_units, source, below * has_units)
+            return Header(row, at + 1 + has_units, _source(names), below if has_units else [])
     return Header(["time", "x", "y"], 0, "Table without a header", []) if _is_bare_track(grid.head) else None
+
+
+def _source(names: list[str]) -> str:
+    if {"trial_time", "recording_time"} & set(names):
+        return "EthoVision"
+    return "ANY-maze" if "time" in names and any(name.endswith("position_x") for name in names) else "Table"
 
 
 def _is_bare_track(head: list[Row]) -> bool:
@@ -156,7 +154,7 @@ def _recordings(
     if not owners:
         yield {}, np.arange(count)
         return
-    import pandas as pd  # type: ignore[import-untyped]
+    import pandas as pd
 
     named = pd.DataFrame({role: columns[at] for role, at in owners.items()})
     groups = named.groupby(list(owners), sort=False).indices

@@ -7,14 +7,18 @@ from dash import dcc, html
 from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.names import tidy
-from dsl_core.records import guessing
 from dsl_core.records.cells import label_of
+from dsl_core.records.guessing_columns import guess_roles, guess_unit
+from dsl_core.records.guessing_labels import guess_labels, is_ours, meanings_for
 from dsl_core.records.mapping import LEAVE_OUT, Mapping
 from dsl_core.records.naming import guess_pattern
 from dsl_core.records.survey import Survey
 from dsl_core.records.vocabulary import LABELLED, OURS, TIMES, Role
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.components import View
 from dsl_core.web.importing import common
+from dsl_core.wording.phrases import counted
 
 ROLES = {
     "subject": "Animal",
@@ -45,10 +49,10 @@ def first_mapping(survey: Survey, given: Mapping | None) -> Mapping:
         rest: Role = "trait" if survey.has_header else "unused"
         said = {tidy(name): role for name, role in given.columns.items()}
         return given.model_copy(update={"columns": {name: said.get(name, rest) for name in survey.columns}})
-    roles = guessing.guess_roles(survey)
+    roles = guess_roles(survey)
     pattern = "{subject}" if "session" in roles.values() else guess_pattern(survey.names)
     # A guess may lack the unit, which a checked mapping may not.
-    return Mapping.model_construct(columns=roles, time_unit=guessing.guess_unit(survey, roles), file_name=pattern)
+    return Mapping.model_construct(columns=roles, time_unit=guess_unit(survey, roles), file_name=pattern)
 
 
 def is_plain(survey: Survey, mapping: Mapping) -> bool:
@@ -57,63 +61,60 @@ def is_plain(survey: Survey, mapping: Mapping) -> bool:
     return survey.needs_only_maze and is_ours and mapping.time_unit in (None, "s") and not mapping.labels
 
 
-def columns_form(survey: Survey, mapping: Mapping) -> ui.View:
+def columns_form(survey: Survey, mapping: Mapping) -> View:
     rows = list(zip(survey.rows[:FIRST_ROWS], *(column.cells for column in survey.columns.values()), strict=False))
     roles = [
-        ui.field(survey.columns[name].heading, ui.choice({"column": at}, ROLES, mapping.columns[name]))
+        controls.field(survey.columns[name].heading, controls.choice({"column": at}, ROLES, mapping.columns[name]))
         for at, name in enumerate(survey.columns)
     ]
-    unit = ui.choice("import-unit", common.UNITS, mapping.time_unit)
+    unit = controls.choice("import-unit", common.UNITS, mapping.time_unit)
     by_rule = dcc.Checklist(
         {"yes": "There is no reward column: work rewards out from the maze's rule"},
         ["yes"] * mapping.reward_by_rule,
         id="import-by-rule",
     )
-    pattern = common.text_box("import-pattern", mapping.file_name)
+    pattern = controls.text_box("import-pattern", mapping.file_name)
     return [
         ui.table(["Row", *(column.heading for column in survey.columns.values())], rows),
         html.H3("What each column holds"),
-        html.Div(roles, className="fields"),
-        html.Div(ui.field("Times are in", unit, "The unit changes the fit, so check it."), id="import-unit-field"),
+        controls.fields(*roles),
+        html.Div(
+            controls.field("Times are in", unit, "The unit changes the fit, so check it."), id="import-unit-field"
+        ),
         html.Div(by_rule, id="import-by-rule-field"),
         html.Div(
-            [ui.field("What the file's name says", pattern, common.PATTERN_HELP), html.Div(id="import-names")],
+            [controls.field("What the file's name says", pattern, common.PATTERN_HELP), html.Div(id="import-names")],
             id="import-pattern-field",
         ),
     ]
 
 
-def labels_form(survey: Survey, roles: list[str], maze: Maze, chosen: Chosen) -> ui.View:
+def labels_form(survey: Survey, roles: list[str], maze: Maze, chosen: Chosen) -> View:
     """For each column that has a label other than ours, a choice for every one of its labels."""
     parts = []
-    for at, (name, role) in enumerate(zip(survey.columns, roles, strict=True)):
-        counts = survey.columns[name].labels or {}
-        if role not in LABELLED or all(
-            guessing.is_ours(label, role, maze) and (role, label) not in chosen for label in counts
-        ):
-            continue
-        options = {each: MEANINGS[each] if role == "reward" else each for each in guessing.meanings_for(role, maze)}
-        options[LEAVE_OUT] = "Omitted trial: leave the row out"
-        fields = [
-            ui.field(
-                f"{f'“{label}”' if label else 'Empty'} ({counts[label]:,} rows)",
-                ui.choice(
-                    {"of": at, "role": role, "label": list(counts).index(label)},
-                    options,
-                    chosen[role, label] if chosen.get((role, label)) in options else guess,
-                ),
-            )
-            for label, guess in guessing.guess_labels(counts, role, maze).items()
-        ]
-        parts += [
-            html.H3(f"{survey.columns[name].heading}: {ROLES[role].lower()}"),
-            html.Div(fields, className="fields"),
-        ]
-    return (
-        ui.card("What the labels mean", ui.hint("These are guesses. Check each against the maze."), parts)
-        if parts
-        else None
-    )
+    for at, (column, role) in enumerate(zip(survey.columns.values(), roles, strict=True)):
+        labels = (column.labels or {}) if role in LABELLED else {}
+        if any((role, label) in chosen or not is_ours(label, role, maze) for label in labels):
+            parts += [
+                html.H3(f"{column.heading}: {ROLES[role].lower()}"),
+                _label_fields(at, role, labels, maze, chosen),
+            ]
+    about = ui.hint("These are guesses. Check each against the maze.")
+    return ui.card("What the labels mean", about, parts) if parts else None
+
+
+def _label_fields(column: int, role: str, counts: dict[str, int], maze: Maze, chosen: Chosen) -> View:
+    options = {each: MEANINGS[each] if role == "reward" else each for each in meanings_for(role, maze)}
+    options[LEAVE_OUT] = "Omitted trial: leave the row out"
+    fields = []
+    for label, guess in guess_labels(counts, role, maze).items():
+        identity = {"of": column, "role": role, "label": list(counts).index(label)}
+        value = chosen[role, label] if chosen.get((role, label)) in options else guess
+        name = f"“{label}”" if label else "Empty"
+        fields.append(
+            controls.field(f"{name} ({counted(counts[label], 'row')})", controls.choice(identity, options, value))
+        )
+    return controls.fields(*fields)
 
 
 def chosen_in(survey: Survey, ids: list[dict[str, Any]], values: list[str | None]) -> Chosen:
@@ -129,11 +130,12 @@ def mapping_from(survey: Survey, maze: Maze, form: dict[str, Any]) -> Mapping:
     roles, labels = set(form["roles"]), dict[str, dict[str, str]]()
     chosen = chosen_in(survey, form["label_ids"], form["labels"])
     unsaid = [f"Say what the label '{label}' means." for (_, label), ours in chosen.items() if ours is None]
-    unsaid += ["Say which column holds the place visited, or the path taken."] * (not roles & {"place", "path", "node"})
-    unsaid += ["Say which column holds the start of each path."] * ("path" in roles and "start" not in roles)
-    unsaid += ["Say which column holds the reward, or let the maze's rule pay."] * (
-        "reward" not in roles and not form["by_rule"]
-    )
+    if not roles & {"place", "path", "node"}:
+        unsaid.append("Say which column holds the place visited, or the path taken.")
+    if "path" in roles and "start" not in roles:
+        unsaid.append("Say which column holds the start of each path.")
+    if "reward" not in roles and not form["by_rule"]:
+        unsaid.append("Say which column holds the reward, or let the maze's rule pay.")
     if unsaid:
         raise InputError("\n".join(unsaid))
     for (role, label), ours in chosen.items():

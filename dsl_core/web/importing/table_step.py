@@ -4,31 +4,29 @@ from typing import Any
 
 from dash import ALL, Input, Output, State, callback, dcc, html
 
-from dsl_core.analysis.behaviour import outcomes_of
-from dsl_core.analysis.wording import counted
 from dsl_core.errors import InputError
 from dsl_core.mazes.labyrinth import is_labyrinth
-from dsl_core.records.guessing import guess_maze
+from dsl_core.records.guessing_labels import guess_maze
+from dsl_core.records.judging import BY_RULE, agreement
 from dsl_core.records.layouts import records_in
 from dsl_core.records.mapping import Mapping
 from dsl_core.records.naming import check_pattern, named_by
 from dsl_core.records.record import Record
-from dsl_core.records.rewards import BY_RULE, agreement
 from dsl_core.records.survey import Survey
 from dsl_core.records.vocabulary import TIMES
 from dsl_core.web import components as ui
+from dsl_core.web.callbacks import explained, refusable
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.web.importing import common, table_form
+from dsl_core.web.paths_view import first_paths
+from dsl_core.wording.phrases import counted
 from dsl_core.workspace.files import NotFoundError
 from dsl_core.workspace.reading import Answers, title_of
 from dsl_core.workspace.uploads import Questions, Upload
 
-PREVIEW_PATHS = 6
 
-
-def layout(
-    upload: Upload, questions: Questions, maze_id: str | None, given: Mapping | None, saved: str | None
-) -> ui.View:
+def layout(upload: Upload, questions: Questions, maze_id: str | None, given: Mapping | None, saved: str | None) -> View:
     survey = _survey(upload.id)
     mapping = table_form.first_mapping(survey, given)
     picker = common.maze_picker(upload, questions, maze_id or guess_maze(survey, mapping.columns))
@@ -92,8 +90,8 @@ def hide_what_columns_say(roles: list[str]) -> tuple[bool, bool, bool]:
     inputs={"form": _form(State) | {"maze": Input("import-maze", "value"), "roles": Input({"column": ALL}, "value")}},
     state={"given": State("import-given", "data")},
 )
-@ui.explained
-def show_labels(form: dict[str, Any], given: dict[str, dict[str, str]]) -> ui.View:
+@explained
+def show_labels(form: dict[str, Any], given: dict[str, dict[str, str]]) -> View:
     survey = _survey(form["upload"])
     chosen = table_form.chosen_by(given) | table_form.chosen_in(survey, form["label_ids"], form["labels"])
     return table_form.labels_form(survey, form["roles"], workspace().mazes.get(form["maze"]), chosen)
@@ -105,18 +103,13 @@ def show_labels(form: dict[str, Any], given: dict[str, dict[str, str]]) -> ui.Vi
     Input({"column": ALL}, "value"),
     State("upload-id", "data"),
 )
-def show_names(pattern: str | None, roles: list[str], upload_id: str) -> ui.View:
-    lines = []
+def show_names(pattern: str | None, roles: list[str], upload_id: str) -> View:
+    lines, words = [], {"subject": "animal", "session": "session"}
     try:
         for name in _survey(upload_id).names:
-            named = {"subject": name.rpartition("/")[2], "session": "1"} | named_by(
-                check_pattern(pattern or "{subject}"), name
-            )
-            said = [
-                f"{word} {named[role]}"
-                for role, word in (("subject", "animal"), ("session", "session"))
-                if role not in roles
-            ]
+            named = {"subject": name.rpartition("/")[2], "session": "1"}
+            named |= named_by(check_pattern(pattern or "{subject}"), name)
+            said = [f"{word} {named[role]}" for role, word in words.items() if role not in roles]
             lines.append(f"{name} → {', '.join(said)}")
     except InputError as error:
         return common.still_to_do(error)
@@ -124,7 +117,7 @@ def show_names(pattern: str | None, roles: list[str], upload_id: str) -> ui.View
 
 
 @callback(Output("import-preview", "children"), inputs={"form": _form(Input)})
-def preview(form: dict[str, Any]) -> ui.View:
+def preview(form: dict[str, Any]) -> View:
     try:
         survey, mapping = _survey(form["upload"]), _mapping(form)
     except InputError as error:
@@ -136,28 +129,13 @@ def preview(form: dict[str, Any]) -> ui.View:
         return common.still_to_do(error, f"Problems in {part}")
 
 
-def _understood(part: str, records: list[Record]) -> ui.View:
-    first, outcomes = records[0], outcomes_of(records[0])
+def _understood(part: str, records: list[Record]) -> View:
+    first = records[0]
     sessions, paths = (sum(len(getattr(each, field)) for each in records) for field in ("sessions", "path"))
     said = f"In {part}: {counted(len(records), 'animal')}, {counted(sessions, 'session')}, {counted(paths, 'path')}."
     if BY_RULE not in first.notes and not is_labyrinth(first.maze):
         said += f" {agreement(first):.0%} of {first.subject}'s rewards follow this maze's rule."
-    rows = [
-        (
-            first.subject,
-            first.sessions[first.session_of_row[row]],
-            " → ".join(first.maze.paths[path].route) if path >= 0 else f"{first.maze.sites[first.start[row]]} → ?",
-            (*first.maze.task.outcomes, "other")[outcomes[row]],
-            "yes" if first.reward[row] else "no",
-            " + ".join(f"{seconds:.3g}" for seconds in first.seconds[row] if seconds),
-        )
-        for row, path in enumerate(first.path[:PREVIEW_PATHS])
-    ]
-    return [
-        html.P(said),
-        *map(ui.hint, first.notes),
-        ui.table(["Animal", "Session", "Route", "Path", "Rewarded", "Seconds"], rows),
-    ]
+    return [html.P(said), *map(ui.hint, first.notes), first_paths(first)]
 
 
 @callback(
@@ -166,7 +144,7 @@ def _understood(part: str, records: list[Record]) -> ui.View:
     running=[(Output("import-read", "disabled"), True, False)],
     prevent_initial_call=True,
 )
-@ui.refusable("The files were not read")
+@refusable("The files were not read")
 def read(_: int, form: dict[str, Any]) -> None:
     common.go_on(form["upload"], Answers(mapping=_mapping(form)))
 
@@ -176,7 +154,7 @@ def read(_: int, form: dict[str, Any]) -> None:
     inputs=[Input("import-save", "n_clicks"), _form(State)],
     prevent_initial_call=True,
 )
-@ui.refusable("The mapping is not complete")
+@refusable("The mapping is not complete")
 def save(_: int, form: dict[str, Any]) -> None:
     common.offer_mapping(_mapping(form))
 
@@ -187,6 +165,6 @@ def save(_: int, form: dict[str, Any]) -> None:
     State("upload-id", "data"),
     prevent_initial_call=True,
 )
-@ui.refusable("The other files were not read")
+@refusable("The other files were not read")
 def skip(_: int, upload_id: str) -> None:
     common.go_on(upload_id, Answers())

@@ -6,11 +6,13 @@ from typing import Any
 from dash import ALL, State, dcc, html
 
 from dsl_core.mazes.maze import Maze
-from dsl_core.records.guessing import guess_zone
+from dsl_core.records.guessing_labels import guess_zone
 from dsl_core.records.mapping import Mapping, Tracking
 from dsl_core.records.tracking.extraction import Edits, Extraction, extract
 from dsl_core.records.tracking.track import About
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.web.importing import common
 
@@ -39,67 +41,58 @@ def flags_of(tracks: tuple[About, ...]) -> list[str]:
     return list(dict.fromkeys(flag for each in tracks for flag in each.flags))
 
 
-def settings(tracks: tuple[About, ...], mapping: Mapping, how: Tracking) -> ui.View:
+def settings(tracks: tuple[About, ...], mapping: Mapping, how: Tracking) -> View:
     points, units = {point: point for each in tracks for point in each.points}, {each.unit for each in tracks}
-    point = ui.choice("track-point", points, how.point if how.point in points else next(iter(points), None))
+    point = controls.choice("track-point", points, how.point if how.point in points else next(iter(points), None))
     rewards = {NONE: "The maze's rule"} | {flag: f"The column {flag}" for flag in flags_of(tracks)}
-    likely = (
-        how.reward
-        if mapping.tracking
-        else next((each for each in rewards if "reward" in each.lower() and "zone" not in each.lower()), None)
-    )
-    rate = ui.field(
+    guess = next((each for each in rewards if "reward" in each.lower() and "zone" not in each.lower()), None)
+    likely = how.reward if mapping.tracking else guess
+    rate = controls.field(
         "Frames per second",
-        ui.number_box("track-rate", how.frame_rate, debounce=0.4),
+        controls.number_box("track-rate", how.frame_rate, debounce=0.4),
         "Of the video. The file does not say.",
     )
-    unit = ui.field("Times are in", ui.choice("track-unit", common.UNITS, mapping.time_unit), "The file does not say.")
-    confidence = ui.number_box("track-confidence", how.least_confidence, debounce=0.4)
-    shortest = ui.number_box("track-shortest", how.shortest_visit, debounce=0.4)
+    unit = controls.field(
+        "Times are in", controls.choice("track-unit", common.UNITS, mapping.time_unit), "The file does not say."
+    )
+    confidence = controls.number_box("track-confidence", how.least_confidence, debounce=0.4)
+    shortest = controls.number_box("track-shortest", how.shortest_visit, debounce=0.4)
     return [
-        html.Div(ui.field("Point to follow", point), hidden=len(points) < 2),
+        html.Div(controls.field("Point to follow", point), hidden=len(points) < 2),
         html.Div(rate, hidden="frames" not in units),
         html.Div(unit, hidden=None not in units),
-        ui.field("Rewards come from", ui.choice("track-reward", rewards, likely if likely in rewards else NONE)),
+        controls.field(
+            "Rewards come from", controls.choice("track-reward", rewards, likely if likely in rewards else NONE)
+        ),
         ui.folded(
             "Noise",
-            ui.field(
+            controls.field(
                 "Least confidence", confidence, "From 0 to 1. Points that the tracker is less sure of are left out."
             ),
-            ui.field("Shortest visit, in seconds", shortest, "A briefer entry into a zone is no visit."),
+            controls.field("Shortest visit, in seconds", shortest, "A briefer entry into a zone is no visit."),
         ),
     ]
 
 
-def flag_fields(flags: list[str], maze: Maze, chosen: dict[str, str]) -> ui.View:
+def flag_fields(flags: list[str], maze: Maze, chosen: dict[str, str]) -> View:
     """A choice that this maze cannot have gives way to a guess."""
+    if not flags:
+        return None
     options = {NONE: "Not a place"} | {place: place for place in maze.exits}
+    values = {flag: chosen[flag] if chosen.get(flag) in options else guess_zone(flag, maze) or NONE for flag in flags}
     fields = [
-        ui.field(
-            flag,
-            ui.choice(
-                {"flag": at}, options, chosen[flag] if chosen.get(flag) in options else guess_zone(flag, maze) or NONE
-            ),
-        )
-        for at, flag in enumerate(flags)
+        controls.field(flag, controls.choice({"flag": at}, options, values[flag])) for at, flag in enumerate(flags)
     ]
-    return (
-        [
-            html.H3("Or use the file's own zones"),
-            ui.hint("These are its columns of 0 and 1. Say which mark a place."),
-            html.Div(fields, className="fields"),
-        ]
-        if flags
-        else None
-    )
+    about = ui.hint("These are its columns of 0 and 1. Say which mark a place.")
+    return [html.H3("Or use the file's own zones"), about, controls.fields(*fields)]
 
 
-def drawing_tools() -> ui.View:
+def drawing_tools() -> View:
     return [
         html.H3("Draw a zone for"),
         dcc.RadioItems([], id="track-place", inline=True, className="tabs"),
         html.H3("As a"),
-        ui.tabs("track-tool", TOOLS, "drawrect"),
+        controls.tabs("track-tool", TOOLS, "drawrect"),
         html.Button("Remove this place's zone", id="track-remove"),
     ]
 
@@ -116,10 +109,8 @@ def outline_in(shape: dict[str, Any]) -> list[list[float]]:
 
 
 def mapping_from(values: Form) -> Mapping:
-    maze, flags = (
-        workspace().mazes.get(values["maze"]),
-        flags_of(workspace().uploads.questions(values["upload"]).tracks),
-    )
+    maze = workspace().mazes.get(values["maze"])
+    flags = flags_of(workspace().uploads.questions(values["upload"]).tracks)
     tracking = {
         "point": values["point"],
         "zones": {place: outline for place, outline in values["zones"].items() if place in maze.exits},

@@ -4,30 +4,33 @@ from typing import Any
 
 from dash import Input, Output, State, callback, ctx, dcc, html, no_update
 
-from dsl_core.analysis.behaviour import outcomes_of
-from dsl_core.analysis.wording import counted
 from dsl_core.errors import InputError
 from dsl_core.figures.track import stretch_figure
+from dsl_core.records.judging import outcome_names, outcomes_of
 from dsl_core.records.tracking.extraction import Correction, Extraction, places_in
 from dsl_core.records.visit_log import Visit
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.callbacks import refusable
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.web.importing import common, track_form
 from dsl_core.web.importing.track_form import Form
+from dsl_core.wording.phrases import counted
 
 ROWS_SHOWN = 200
 PAID = {"same": "As the column or the rule says", "yes": "Yes", "no": "No"}
 
 
-def layout() -> ui.View:
-    route = ui.field(
+def layout() -> View:
+    route = controls.field(
         "It really went", dcc.Input(id="review-route", type="text"), "The places in order, with commas between."
     )
     corrector = [
-        ui.field("Look at path number", ui.number_box("review-number", 1, debounce=0.3)),
+        controls.field("Look at path number", controls.number_box("review-number", 1, debounce=0.3)),
         html.Div(id="review-plot"),
         route,
-        ui.field("Rewarded", ui.choice("review-paid", PAID, "same")),
+        controls.field("Rewarded", controls.choice("review-paid", PAID, "same")),
         html.Div(id="review-problem"),
         html.Div(
             [html.Button("Correct this path", id="review-correct"), html.Button("Undo", id="review-undo")],
@@ -51,10 +54,10 @@ def _index(number: object, found: Extraction) -> int:
     return int(float(str(number))) - 1
 
 
-def _paths(found: Extraction, current: int) -> ui.View:
+def _paths(found: Extraction, current: int) -> View:
     """The page of paths that holds the current one."""
     record, first = found.record, current - current % ROWS_SHOWN
-    names = [(*record.maze.task.outcomes, "other")[each] for each in outcomes_of(record)]
+    names = [outcome_names(record.maze)[each] for each in outcomes_of(record)]
     rows = [
         (
             row + 1,
@@ -73,14 +76,14 @@ def _paths(found: Extraction, current: int) -> ui.View:
     return [table, more if len(rows) < len(names) else None]
 
 
-def _stretch(found: Extraction, index: int, values: Form) -> ui.View:
+def _stretch(found: Extraction, index: int, values: Form) -> View:
     if found.positions is None:
         return None
     stretch, about = found.stretches[index], workspace().uploads.questions(values["upload"]).tracks[values["recording"]]
     during = (found.times >= stretch[0].time) & (found.times <= stretch[-1].time)
     zones = {place: outline for place, outline in values["zones"].items() if place in found.record.maze.exits}
     figure = stretch_figure(found.positions, found.positions[during], zones, about.is_y_down)
-    return dcc.Graph(figure=figure, config=ui.GRAPH_CONFIG, style={"height": figure.layout.height})
+    return ui.graph(figure)
 
 
 @callback(
@@ -97,16 +100,12 @@ def review(number: float | None, values: Form) -> tuple[Any, ...]:
     except InputError as error:
         return common.still_to_do(error), True, None, None, no_update
     record = found.record
-    said = f"{counted(len(found.visits), 'visit')} make {counted(len(record.path), 'path')}, {record.reward.sum():,.0f} rewarded."
-    summary = [html.P(html.Strong(said)), html.Div(ui.bullets(record.notes), className="hint")]
+    visits, paths = counted(len(found.visits), "visit"), counted(len(record.path), "path")
+    said = html.Strong(f"{visits} make {paths}, {record.reward.sum():,.0f} rewarded.")
+    summary = [html.P(said), html.Div(ui.bullets(record.notes), className="hint")]
     if not found.stretches:
-        return (
-            [*summary, ui.hint("A path runs from one reward site to the next. Check the zones.")],
-            True,
-            None,
-            None,
-            no_update,
-        )
+        summary.append(ui.hint("A path runs from one reward site to the next. Check the zones."))
+        return summary, True, None, None, no_update
     index = int(min(max(number or 1, 1), len(found.stretches))) - 1
     return summary, False, _paths(found, index), _stretch(found, index, values), _route(found.stretches[index], ", ")
 
@@ -121,7 +120,7 @@ def review(number: float | None, values: Form) -> tuple[Any, ...]:
     ],
     prevent_initial_call=True,
 )
-def correct(_: int, __: int, values: Form) -> tuple[Any, ui.View]:
+def correct(_: int, __: int, values: Form) -> tuple[Any, View]:
     recording = str(values["recording"])
     made = values["corrections"].get(recording, [])
     try:
@@ -133,10 +132,8 @@ def correct(_: int, __: int, values: Form) -> tuple[Any, ui.View]:
 
 def _correction(values: Form) -> Correction:
     found = track_form.extraction_from(values)
-    stretch, places = (
-        found.stretches[_index(values["number"], found)],
-        places_in(values["route"] or "", found.record.maze),
-    )
+    stretch = found.stretches[_index(values["number"], found)]
+    places = places_in(values["route"] or "", found.record.maze)
     reward = {"yes": True, "no": False}.get(values["paid"])
     return Correction.checked(
         "", {"began": stretch[0].time, "ended": stretch[-1].time, "places": places, "reward": reward}
@@ -148,6 +145,6 @@ def _correction(values: Form) -> Correction:
     inputs=[Input("review-log", "n_clicks"), track_form.form(State)],
     prevent_initial_call=True,
 )
-@ui.refusable("There is no visit log yet")
+@refusable("There is no visit log yet")
 def download_log(_: int, values: Form) -> None:
     common.offer("visit-log.csv", track_form.extraction_from(values).visit_log())

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
 
-from dsl_core.analysis.wording import counted
 from dsl_core.errors import InputError
 from dsl_core.figures.track import track_figure
-from dsl_core.records.guessing import guess_zoned_maze
+from dsl_core.records.guessing_labels import guess_zoned_maze
 from dsl_core.records.mapping import Mapping, Tracking
 from dsl_core.records.naming import check_pattern, guess_pattern
 from dsl_core.records.tracking.cleaning import landmarks
@@ -16,9 +15,13 @@ from dsl_core.records.tracking.extraction import Edits, identity
 from dsl_core.records.tracking.track import About
 from dsl_core.records.tracking.visits import followed
 from dsl_core.web import components as ui
+from dsl_core.web import controls
+from dsl_core.web.callbacks import explained, refusable
+from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.web.importing import common, track_form, track_review
 from dsl_core.web.importing.track_form import Form
+from dsl_core.wording.phrases import counted
 from dsl_core.workspace.reading import Answers, title_of
 from dsl_core.workspace.uploads import Questions, Upload
 
@@ -31,18 +34,16 @@ DRAWING_HELP = (
 )
 
 
-def layout(
-    upload: Upload, questions: Questions, maze_id: str | None, given: Mapping | None, saved: str | None
-) -> ui.View:
+def layout(upload: Upload, questions: Questions, maze_id: str | None, given: Mapping | None, saved: str | None) -> View:
     tracks = questions.tracks
     mapping = given if given and given.tracking else Mapping(file_name=guess_pattern([each.name for each in tracks]))
     how, flags = mapping.tracking or Tracking(), track_form.flags_of(tracks)
     picker = common.maze_picker(upload, questions, maze_id or guess_zoned_maze(flags))
-    recording = ui.field(
-        "Recording on show", ui.choice("track-recording", dict(enumerate(each.title for each in tracks)), 0)
+    recording = controls.field(
+        "Recording on show", controls.choice("track-recording", dict(enumerate(each.title for each in tracks)), 0)
     )
     plot = dcc.Graph(id="track-plot", config=ui.GRAPH_CONFIG | {"doubleClick": False}, style={"height": 520})
-    controls = html.Div([picker, common.saved_picker(True, saved), *track_form.settings(tracks, mapping, how)])
+    choices = html.Div([picker, common.saved_picker(True, saved), *track_form.settings(tracks, mapping, how)])
     actions = common.buttons(
         html.Button("Make the dataset", id="track-read", className="primary"),
         html.Button("Save these zones as a mapping", id="track-save"),
@@ -57,7 +58,7 @@ def layout(
             "From a track to visits", f"{title_of(upload)} · {tracks[0].source} · {counted(len(tracks), 'recording')}"
         ),
         ui.problems("These will be left out", questions.problems, "caution") if questions.problems else None,
-        ui.card("1. The maze and the recording", ui.columns(controls, html.Div(id="import-drawing"))),
+        ui.card("1. The maze and the recording", ui.columns(choices, html.Div(id="import-drawing"))),
         ui.card(
             "2. Tie zones to the maze's places",
             html.Div(recording, hidden=len(tracks) < 2),
@@ -72,18 +73,16 @@ def layout(
     ]
 
 
-def _names(tracks: tuple[About, ...], pattern: str) -> ui.View:
-    def box(role: str, at: int) -> ui.View:
-        return html.Label(
-            [html.Span(f"{role} of recording {at + 1}", className="unseen"), common.text_box({f"{role}-of": at}, "")]
-        )
+def _names(tracks: tuple[About, ...], pattern: str) -> View:
+    def box(role: str, at: int) -> View:
+        return controls.unlabelled(f"{role} of recording {at + 1}", controls.text_box({f"{role}-of": at}, ""))
 
     rows = [
         (each.title, f"{each.frames:,}", box("subject", at), box("session", at))
         for at, each in enumerate(tracks[:MOST_NAMED_BY_HAND])
     ]
     return [
-        ui.field("What the file's name says", common.text_box("track-pattern", pattern), common.PATTERN_HELP),
+        controls.field("What the file's name says", controls.text_box("track-pattern", pattern), common.PATTERN_HELP),
         ui.table(["Recording", "Frames", "Animal", "Session"], rows),
         ui.hint("Type over a name to change it. Recordings with the same animal become its sessions."),
     ]
@@ -112,8 +111,8 @@ def show_names(pattern: str | None, upload_id: str) -> tuple[list[str], list[str
     State("track-given", "data"),
     State("upload-id", "data"),
 )
-@ui.explained
-def show_flags(maze_id: str, given: dict[str, str], upload_id: str) -> ui.View:
+@explained
+def show_flags(maze_id: str, given: dict[str, str], upload_id: str) -> View:
     flags = track_form.flags_of(workspace().uploads.questions(upload_id).tracks)
     return track_form.flag_fields(flags, workspace().mazes.get(maze_id), given)
 
@@ -180,7 +179,7 @@ def plot(values: Form) -> Any:
     running=[(Output("track-read", "disabled"), True, False)],
     prevent_initial_call=True,
 )
-@ui.refusable("The dataset was not made")
+@refusable("The dataset was not made")
 def read(_: int, values: Form) -> None:
     count = len(workspace().uploads.questions(values["upload"]).tracks)
     edits = {number: track_form.edits_from(values, number) for number in range(count)}
@@ -192,6 +191,6 @@ def read(_: int, values: Form) -> None:
     inputs=[Input("track-save", "n_clicks"), track_form.form(State)],
     prevent_initial_call=True,
 )
-@ui.refusable("The mapping is not complete")
+@refusable("The mapping is not complete")
 def save(_: int, values: Form) -> None:
     common.offer_mapping(track_form.mapping_from(values))

@@ -13,7 +13,7 @@ from dsl_core.workspace.uploads import Upload
 STEP = "read"
 
 
-class Outcome(Value):
+class Reading(Value):
     address: str | None = None  # where to go on to
     problems: tuple[str, ...] = ()  # why there is nowhere
 
@@ -35,13 +35,10 @@ class ReadRequest(Request):
     def tasks(self) -> list[Task]:
         return [Task(STEP, 0, "reading the files")]
 
-    def run(self, store: Store, job_id: str, task: Task, progress: Progress) -> Outcome:
+    def run(self, store: Store, job_id: str, task: Task, progress: Progress) -> Reading:
         try:
-            return store.output(job_id, STEP, 0, Outcome) or Outcome(
+            return store.output(job_id, STEP, 0, Reading) or Reading(
                 address=read_upload(store, self.upload, self.answers, progress)
             )
         except InputError as error:
-            return Outcome(problems=tuple(str(error).splitlines()))
-
-
-KIND = ReadRequest
+            return Reading(problems=tuple(str(error).splitlines()))

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from dsl_core.analysis.recovery import Study, Trial, run_trial
-from dsl_core.analysis.wording import counted
+from dsl_core.analysis.recovery import Trial, run_trial
+from dsl_core.analysis.studies import Study
 from dsl_core.progress import Progress
+from dsl_core.wording.phrases import counted
 from dsl_core.workspace.kinds.base import Request, Task
 from dsl_core.workspace.store import Store
 
@@ -24,6 +25,3 @@ class RecoveryRequest(Request):
 
     def run(self, store: Store, job_id: str, task: Task, progress: Progress) -> Trial:
         return run_trial(self.study, task.animal, progress)
-
-
-KIND = RecoveryRequest
