@@ -9,5 +9,9 @@ def quietly(_: float) -> None:
     """Progress that nobody watches."""
 
 
+def stretch_of(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done: progress(start + done * (end - start))
+
+
 def part_of(progress: Progress, index: int, count: int) -> Progress:
-    return lambda done: progress((index + done) / count)
+    return stretch_of(progress, index / count, (index + 1) / count)

@@ -1,5 +1,6 @@
 """Was my file read rightly? How did my animals do? Then one Fit button."""
 
+from collections import Counter
 from typing import Any
 
 import dash
@@ -7,6 +8,7 @@ import numpy as np
 from dash import ALL, Input, Output, State, callback, dcc, html
 
 from dsl_core.analysis.behaviour import EARLY_PATHS, Behaviour
+from dsl_core.analysis.groups import MAX_GROUPS
 from dsl_core.figures.behaviour import paths_figure, success_figure
 from dsl_core.figures.curiosity import labyrinth_figure
 from dsl_core.mazes.labyrinth import is_labyrinth
@@ -16,19 +18,24 @@ from dsl_core.web.callbacks import explained, go_to, keep_in_address, refusable,
 from dsl_core.web.components import View
 from dsl_core.web.context import behaviour_of, behaviours, index_in, workspace
 from dsl_core.web.paths_view import first_paths
-from dsl_core.wording.phrases import counted, early_errors_sentence
+from dsl_core.wording.phrases import counted, early_errors_sentence, listed
 from dsl_core.workspace.datasets import Dataset
 
 dash.register_page(__name__, path_template="/dataset/<dataset_id>", title="Dataset · DSL Dashboard")
 
 MOST_TRAITS = 4
+MANY_ANIMALS = 10
+LONG_WAIT = (
+    "Every animal's main result comes first, and can be read at once. The checks that follow take several times as "
+    "long: a few seconds for each animal. Fit settings can leave them out."
+)
 
 
 @explained
 def layout(dataset_id: str = "", animal: str | None = None, **_: str) -> View:
     dataset, described = workspace().datasets.get(dataset_id), behaviours(dataset_id)
-    paths = sum(sum(each.paths) for each in dataset.animals)
-    about = f"{dataset.maze.title} · {counted(len(dataset.animals), 'animal')} · {counted(paths, 'path')}"
+    paths = counted(sum(sum(each.paths) for each in dataset.animals), "step" if is_labyrinth(dataset.maze) else "path")
+    about = f"{dataset.maze.title} · {counted(len(dataset.animals), 'animal')} · {paths}"
     names = dict(enumerate((each.subject for each in described), start=1))
     picker = controls.field("Animal", controls.choice("animal", names, index_in(animal, len(names)) + 1))
     fit = html.Button("Fit", id="fit", className="primary large")
@@ -40,7 +47,7 @@ def layout(dataset_id: str = "", animal: str | None = None, **_: str) -> View:
         item_view.heading("dataset", dataset_id, dataset.name, about, fit, simulated=dataset.is_simulated),
         html.Div(id="fit-problem"),
         (dataset.problems and ui.problems("Some files were left out. The others were kept.", dataset.problems)) or None,
-        ui.card(None, settings_form.form(dataset.maze)),
+        ui.card(None, settings_form.form(dataset.maze), ui.hint(LONG_WAIT) if len(described) >= MANY_ANIMALS else None),
         _earlier_fits(dataset_id),
         ui.card("What was read", _animals(dataset, described)),
         ui.card("How the animals did", picker, html.Div(id="animal-behaviour")),
@@ -62,25 +69,26 @@ def _animals(dataset: Dataset, described: list[Behaviour]) -> View:
     """A note that holds for every animal stands once, above the table."""
     common = [note for note in described[0].notes if all(note in each.notes for each in described)]
     traits = list(dict.fromkeys(name for each in described for name in each.traits))[:MOST_TRAITS]
-    rows = [
-        [
-            each.subject,
-            *(each.traits.get(name) for name in traits),
-            *(animal.file, len(each.sessions), f"{sum(each.paths):,}", f"{each.reward_rate:.1%}"),
-            " ".join(note for note in each.notes if note not in common),
-        ]
-        for animal, each in zip(dataset.animals, described, strict=True)
-    ]
-    header = [
-        "Animal",
-        *(name.replace("_", " ").capitalize() for name in traits),
-        "File",
-        "Sessions",
-        "Paths",
-        "Rewarded",
-    ]
+    rows = []
+    for animal, each in zip(dataset.animals, described, strict=True):
+        paths, rewards = sum(each.paths), round(np.dot(each.paths, each.success_rate))
+        counts = (len(each.sessions), f"{paths:,}", f"{rewards:,} ({rewards / paths:.1%})")
+        notes = " ".join(note for note in each.notes if note not in common)
+        rows.append([each.subject, *counts, *(each.traits.get(name) for name in traits), animal.file, notes])
+    titles = [name.replace("_", " ").capitalize() for name in traits]
+    header = ["Animal", "Sessions", "Steps" if is_labyrinth(dataset.maze) else "Paths", "Rewarded", *titles, "File"]
     header += ["Notes"] * any(row[-1] for row in rows)
-    return [*map(ui.hint, common), ui.table(header, [row[: len(header)] for row in rows])]
+    tallies = [
+        _tally(title, [each.traits.get(name) for each in described]) for title, name in zip(titles, traits, strict=True)
+    ]
+    return [*tallies, *map(ui.hint, common), ui.table(header, [row[: len(header)] for row in rows])]
+
+
+def _tally(title: str, labels: list[str | None]) -> View:
+    counts = Counter(filter(None, labels))
+    if not 1 < len(counts) <= min(MAX_GROUPS, len(labels) - 1):
+        return None
+    return html.P(f"{title}: {listed([f'{count} {label}' for label, count in counts.items()])}.")
 
 
 def _errors(described: list[Behaviour]) -> View:

@@ -41,7 +41,8 @@ def layout(job_id: str = "", by: str | None = None, sheet: str | None = None, me
     sheet_zone = controls.drop_zone(
         "Groups in a separate sheet?", "Drop a CSV with the columns subject and group", f"/groups/{job_id}/sheet"
     )
-    unfinished = f"This uses what has finished so far ({job.progress:.0%}). Reload the page for more."
+    onward = "Reload the page for more." if job.is_active else "Press Retry on the result's page to go on."
+    unfinished = f"This uses what has finished so far ({job.progress:.0%}). {onward}"
     first = one_of(measure, cohort.measures)
     chooser = controls.field("Measure", controls.choice("measure", list(cohort.measures), first))
     figure = html.Div(view.measure(first, cohort.measures[first]), id="measure-figure")

@@ -40,7 +40,7 @@ def layout(**_: str) -> View:
             ui.hint(
                 "Five simulated rats, already fitted. Or see ",
                 dcc.Link("simulated mice in a labyrinth", href="/curiosity/example-mice"),
-                ".",
+                ", which are fitted on your first visit.",
             ),
         ]
     )
@@ -59,7 +59,11 @@ def layout(**_: str) -> View:
         ),
         ui.folded("What the columns mean", ui.table(["Column", "Holds"], COLUMNS)),
     )
-    about = ui.hint("A strategy, or agent structure, is a learning rule together with an internal map.")
+    about = ui.hint(
+        "A strategy is a learning rule together with an internal map. These four are from James, Bethus and Muzy's "
+        "paper on Dynamic Structure Learning, where coaca stands for cognitive activity-based credit assignment, "
+        "and drl for discounted reinforcement learning."
+    )
     return [
         ui.columns(pitch, upload, kind="even hero"),
         _datasets(),

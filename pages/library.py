@@ -46,7 +46,7 @@ def _table(listed: list[Entry], action: str, nothing: str) -> View:
     rows = [
         (
             [dcc.Link(each.name, href=each.address), ui.hint(each.label.notes[:120]) if each.label.notes else None],
-            [each.about, ui.badge("Shared by link", "busy") if each.label.link else None],
+            [html.Span(each.about), ui.badge("Shared by link", "busy") if each.label.link else None],
             ui.when(each.created),
             html.Button(action, id={"entry": f"{each.item} {each.id}", "do": action}, className="small"),
         )

@@ -35,7 +35,7 @@ def layout(**_: str) -> View:
     sizes = _boxes(Design(), SIZES)
     policy = controls.field(
         "Outside its lapses, a mouse",
-        controls.choice({"mice": "greedy"}, {0: "Draws from the softmax", 1: "Takes the best action"}, 0),
+        controls.choice({"mice": "greedy"}, {0: "Favours the better moves", 1: "Takes the best action"}, 0),
     )
     start = html.Button("Simulate and fit", id="simulate-mice", className="primary")
     return [

@@ -15,6 +15,20 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_sessionstart(session):
+    """Compile the kernels once, before every test process and every server would do so at the same time."""
+    if not hasattr(session.config, "workerinput"):
+        api.fit(api.simulate(api.Scenario(session_lengths=(5, 5))))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The browser tests share one process, and so one server. Any other file's tests stay together."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("browser" if "browser" in item.fixturenames else item.path.stem))
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("real_data") and not SHARED.is_dir():
         pytest.skip("the real data is not beside the checkout, in ../shared")

@@ -16,11 +16,11 @@ from dsl_core.progress import Progress, quietly
 from dsl_core.records.record import Record
 
 CHECKS: dict[str, Check[Settings, Result]] = {
-    "switch": Check(check_switch, SwitchTest, "testing for a switch"),
-    "replicas": Check(replicate, Replicas, "simulating animals from the fit"),
-    "intervals": Check(find_intervals, Intervals, "finding intervals"),
-    "prediction": Check(predict, Prediction, "predicting later sessions"),
-    "episodes": Check(vary_episodes, Episodes, "trying other definitions of an episode"),
+    "switch": Check(check_switch, SwitchTest, "testing for a switch", 1.5),
+    "replicas": Check(replicate, Replicas, "simulating animals from the fit", 0.5),
+    "intervals": Check(find_intervals, Intervals, "finding intervals", 0.5),
+    "prediction": Check(predict, Prediction, "predicting later sessions", 1.5),
+    "episodes": Check(vary_episodes, Episodes, "trying other definitions of an episode", 2),
 }
 
 

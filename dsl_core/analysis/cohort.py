@@ -25,7 +25,7 @@ class Cohort(NamedTuple, Generic[Kind]):
     members: dict[str, list[int]]
     left_out: dict[str, int]  # why: how many
     measures: Measures
-    comparisons: list[Comparison]
+    comparisons: list[Comparison] | None  # None while they are held back for animals still to come
 
 
 def compare_groups(

@@ -122,13 +122,11 @@ def holm(p: FloatArray) -> FloatArray:
 
 
 def mean_curve(curves: Sequence[Sequence[float]]) -> tuple[FloatArray, FloatArray]:
-    """At each position, the mean over the animals that reach it, and the half-width of its 95% interval."""
+    """The mean over animals, and the half-width of its 95% interval, for as long as three of them (or all) go on."""
     from scipy.special import stdtrit
 
-    table = np.full((len(curves), max(map(len, curves))), np.nan)
-    for row, curve in zip(table, curves, strict=True):
-        row[: len(curve)] = curve
-    counts = np.isfinite(table).sum(axis=0)
-    mean = np.nansum(table, axis=0) / np.where(counts, counts, np.nan)
-    variance = np.nansum((table - mean) ** 2, axis=0) / np.maximum(counts - 1, 1)
-    return mean, stdtrit(np.maximum(counts - 1, 1), 0.975) * np.sqrt(variance / np.maximum(counts, 1))
+    length = sorted(map(len, curves))[-min(FEWEST_TO_TEST, len(curves))]
+    table = np.array([[*curve[:length], *[np.nan] * (length - len(curve))] for curve in curves])
+    counts, mean = np.isfinite(table).sum(axis=0), np.nanmean(table, axis=0)
+    freedom = np.maximum(counts - 1, 1)
+    return mean, stdtrit(freedom, 0.975) * np.sqrt(np.nansum((table - mean) ** 2, axis=0) / freedom / counts)

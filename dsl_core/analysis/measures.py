@@ -10,6 +10,8 @@ from dsl_core.analysis.curiosity.results import Curiosity
 from dsl_core.analysis.groups import Measures
 from dsl_core.analysis.onsets import onset_of, sessions_before_switch
 from dsl_core.analysis.results import Result
+from dsl_core.inference.model import REWARD
+from dsl_core.learning.structures import structure_named
 from dsl_core.records.record import Record
 
 REWARD_RATE = "Reward rate"
@@ -25,7 +27,8 @@ def measures_of(
         name: {group: [by_animal[at][name] for at in own if name in by_animal[at]] for group, own in members.items()}
         for name in names
     }
-    if not (results := [each for each in outcomes if isinstance(each, Result)]):
+    results = [each for each in outcomes if isinstance(each, Result)]
+    if not results or not all(each.switch for each in results):  # an untested switch may be no switch
         return measures
     horizon = min(max(len(results[at].sessions) for at in own) for own in members.values())
     onsets = {group: [onset_of(results[at]) for at in own] for group, own in members.items()}
@@ -42,13 +45,16 @@ def _of_timeline(record: Record, result: Result) -> dict[str, float]:
     for name in maps if len(maps) > 2 else maps[1:]:  # of two maps, one share gives the other
         found[f"Share of {result.unit}s with the {name} map"] = float(np.mean(fit.map_posterior[name]))
     for owner in result.structures:
-        found |= {f"{owner} {name}": value for name, value in (fit.parameters[owner] or {}).items()}
+        plain = {each.name: each.plain for each in (*structure_named(owner).rule.parameters, REWARD)}
+        found |= {f"{owner}: {plain[name]} ({name})": value for name, value in (fit.parameters[owner] or {}).items()}
     return found
 
 
 def _of_mouse(mouse: Curiosity) -> dict[str, float]:
     weights = mouse.models["combined"].parameters
-    found = {f"Loss, {name}".replace("markov3", "Markov chain"): mouse.loss[name] for name in (*MODELS, "markov3")}
+    found = {"Unpredictability of its routes (Markov chain's loss)": mouse.loss["markov3"]}
+    # Without water the plain model learns nothing, so its loss would only say which mice were rewarded.
+    found |= {f"Loss of the {name} model": mouse.loss[name] for name in MODELS if name != "plain" or mouse.ports}
     found["Uncertainty's lead over novelty"] = mouse.loss["novelty"] - mouse.loss["uncertainty"]
     found["Novelty weight times alpha"] = weights.alpha * weights.eta_novelty
     found["Uncertainty weight times alpha"] = weights.alpha * weights.eta_uncertainty

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Generic, Self, TypeVar
 
-from dsl_core.progress import Progress, part_of
+import numpy as np
+
+from dsl_core.progress import Progress, stretch_of
 from dsl_core.records.record import Record
 from dsl_core.values import Value
 
@@ -27,6 +30,7 @@ class Check(Generic[Options, Outcome]):
     run: Callable[[Record, Options, Outcome, Progress], Value]
     returns: type[Value]
     doing: str  # for a progress line
+    cost: float  # roughly, in units of the fit's time
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,9 @@ class Method(Generic[Options, Outcome]):
 
     def run(self, record: Record, settings: Options, progress: Progress) -> Outcome:
         names = self.wanted(settings)
-        outcome = self.fit(record, settings, part_of(progress, 0, len(names) + 1))
-        for index, name in enumerate(names, start=1):
-            check = self.checks[name].run(record, settings, outcome, part_of(progress, index, len(names) + 1))
-            outcome = outcome.with_check(name, check)
+        edges = np.cumsum([0, 1, *(self.checks[name].cost for name in names)])
+        parts = [stretch_of(progress, *pair) for pair in pairwise(edges / edges[-1])]
+        outcome = self.fit(record, settings, parts[0])
+        for name, part in zip(names, parts[1:], strict=True):
+            outcome = outcome.with_check(name, self.checks[name].run(record, settings, outcome, part))
         return outcome

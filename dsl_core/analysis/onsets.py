@@ -15,7 +15,7 @@ class Onset(NamedTuple):
 
 
 def onset_of(result: Result) -> Onset:
-    """A switch that the test does not support is no switch. Where it has not been tested, the timeline's counts."""
+    """A switch that the test rejects is no switch."""
     switch = result.lead.lasting_switch
     if switch is None or result.switch_supported is False:
         return Onset(len(result.sessions), False)

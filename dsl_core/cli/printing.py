@@ -19,9 +19,9 @@ from dsl_core.progress import Progress
 from dsl_core.records.record import Record
 from dsl_core.values import Value
 from dsl_core.wording.curiosity import mean_of, mouse_verdicts
-from dsl_core.wording.groups import COMPARISON_HEADER, comparison_cells, group_sentences
+from dsl_core.wording.groups import COMPARISON_HEADER, cautions, comparison_cells, group_sentences
 from dsl_core.wording.phrases import early_errors_sentence, estimate_cells, timeline_in_brief, with_interval
-from dsl_core.wording.recovery import recovery_sentences
+from dsl_core.wording.recovery import recovery_sentences, recovery_verdict
 from dsl_core.wording.story import summary
 
 
@@ -110,13 +110,14 @@ def recovery(study: Recovery) -> str:
         for row in study.table
     ]
     header = ["case", "true structure", *study.structures, "right (95%)", "published" * any(row[-1] for row in rows)]
-    return f"{table(header, rows)}\n\n{paragraphs(recovery_sentences(study))}"
+    verdicts = [str(recovery_verdict(study))] if study.table else []
+    return f"{table(header, rows)}\n\n{paragraphs([*verdicts, *recovery_sentences(study)])}"
 
 
 def groups(cohort: Cohort[Result]) -> str:
-    rows = [(each.measure, *comparison_cells(each)) for each in cohort.comparisons]
+    rows = [(each.measure, *comparison_cells(each)) for each in cohort.comparisons or ()]
     left_out = [f"{why}: {count}." for why, count in cohort.left_out.items() if count]
-    sentences = paragraphs([*group_sentences(cohort.comparisons, cohort.members), *left_out])
+    sentences = paragraphs([*group_sentences(cohort.comparisons, cohort.members), *left_out, *cautions(cohort.results)])
     return f"{table(['Measure', *COMPARISON_HEADER], rows)}\n\n{sentences}"
 
 
@@ -134,7 +135,7 @@ def curiosity(mice: Sequence[Curiosity]) -> str:
     if held_out := mean_of([each.rivals.held_out for each in mice if each.rivals]):
         losses["(mean, held out)"] = held_out
     rows = [[name, *(f"{own[model]:.4f}" for model in mice[0].loss)] for name, own in losses.items()]
-    sentences = [f"{each.headline}. {each.detail}" for each in mouse_verdicts(mice)]
+    sentences = [str(each) for each in mouse_verdicts(mice)]
     for mouse in mice:
         if timeline := mouse.timeline:
             support = "" if timeline.switch_supported or not timeline.lead.switches else " (no switch is supported)"

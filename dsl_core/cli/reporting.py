@@ -14,6 +14,7 @@ from dsl_core.mazes.labyrinth import is_labyrinth
 from dsl_core.names import tidy
 from dsl_core.spreadsheets import workbook
 from dsl_core.web.report import report_of, tables_of
+from dsl_core.workspace.datasets import name_for
 from dsl_core.workspace.files import new_id
 from dsl_core.workspace.projects import MAX_UNPACKED_BYTES, SUFFIX, export_project, import_project
 from dsl_core.workspace.workspace import Workspace
@@ -40,7 +41,7 @@ def _from_files(workspace: Workspace, options: Namespace) -> str:
         return import_project(workspace, first, read_bytes(first, MAX_UNPACKED_BYTES))
     records = read_inputs(options, *options.files)
     kind = api.CuriositySettings if is_labyrinth(records[0].maze) else api.Settings
-    name = ", ".join(Path(file).stem for file in options.files[:3]) + " and more" * (len(options.files) > 3)
+    name = name_for(records, options.files)
     dataset = workspace.datasets.add(new_id(), name, records, [name] * len(records))
     job_id = workspace.start_fit(dataset.id, kind.checked("", given(options, "seed")))
     see_through(workspace, job_id, options, "Fitting")

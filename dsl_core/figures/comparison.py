@@ -29,6 +29,6 @@ def prediction_figure(prediction: Prediction) -> go.Figure:
             ["predictor", "typical probability", "loss (nats per choice)"],
             *zip(names, typical, prediction.loss.values(), strict=True),
         ],
-        xaxis=style.share_axis("Probability given to later choices", range=[0, 1.2]),
+        xaxis=style.share_axis("Typical probability", range=[0, 1.2]),
         yaxis=style.axis("", autorange="reversed", ticksuffix=" "),
     )

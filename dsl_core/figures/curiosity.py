@@ -109,11 +109,12 @@ def labyrinth_figure(name: str, values: Sequence[float], ports: Sequence[int], s
     """A colour for each node, and a ring round each water port. With `span`, colours run from minus to plus that."""
     maze = builtin_maze("labyrinth")
     x, y = np.array([maze.positions[str(node)] for node in range(NODES)]).T.tolist()
-    scale = (
-        {"colorscale": "Viridis"}
-        if span is None
-        else {"colorscale": "RdBu", "reversescale": True, "cmin": -span, "cmax": span}
-    )
+    scale: style.Part = {"colorscale": "Viridis"}
+    if span is not None:  # grey in the middle, which is quiet on a light page and on a dark one
+        scale = {"colorscale": [[0, "#1f7ae0"], [0.5, "#9aa3af"], [1, "#e8341c"]], "cmin": -span, "cmax": span}
+        peak = int(np.argmax(values[:NODES]))
+        scale |= {"symbol": ["star" if node == peak else "circle" for node in range(NODES)]}
+        scale |= {"size": [22 if node == peak else 13 for node in range(NODES)], "opacity": 1}
     bar = {"colorbar": {"title": {"text": name, "side": "right"}, "thickness": 10, "len": 0.8, "outlinewidth": 0}}
     nodes = {
         "x": x,
@@ -127,7 +128,7 @@ def labyrinth_figure(name: str, values: Sequence[float], ports: Sequence[int], s
         {
             "type": "scatter",
             "mode": "markers",
-            "marker": {"size": 13, "color": list(values[:NODES]), "line": {"width": 0.5, "color": style.GREY}}
+            "marker": {"size": 13, "color": list(values[:NODES]), "line": {"width": 1, "color": style.GREY}}
             | scale
             | bar,
         }

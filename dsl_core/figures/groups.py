@@ -1,11 +1,12 @@
 """Whole cohorts, and groups side by side."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 import plotly.graph_objects as go
 
-from dsl_core.analysis.groups import mean_curve
+from dsl_core.analysis.groups import FEWEST_TO_TEST, mean_curve
 from dsl_core.analysis.onsets import not_yet_switched, onset_of
 from dsl_core.analysis.results import Result
 from dsl_core.figures import style
@@ -51,13 +52,21 @@ def cohort_figure(results: Sequence[Result], members: Members) -> go.Figure:
     return style.figure(traces, total + 100, table, xaxis=xaxis, hovermode="closest", **axes)
 
 
+def lines_of(members: Members, subjects: Sequence[str]) -> Members:
+    """A group that is too small for an interval is split into its animals."""
+    lines: dict[str, Sequence[int]] = {}
+    for group, own in members.items():
+        lines |= {group: own} if len(own) >= FEWEST_TO_TEST else {subjects[at]: [at] for at in own}
+    return lines
+
+
 def curves_figure(
     curves: Sequence[Sequence[float]], members: Members, title: str, unit: str, is_share: bool = True
 ) -> go.Figure:
     """Each group's mean over its animals, with its 95% interval."""
     traces = []
     table: list[Sequence[object]] = [["group", unit, title, "95% low", "95% high"]]
-    for (group, own), colour in zip(members.items(), COLOURS, strict=False):
+    for (group, own), colour in zip(members.items(), cycle(COLOURS)):
         mean, reach = mean_curve([curves[at] for at in own])
         low, high = np.clip([mean - reach, mean + reach], *((0, 1) if is_share else (-np.inf, np.inf))).tolist()
         sessions, form = range(1, len(mean) + 1), {} if is_share else {"hovertemplate": "%{y:.3~f}"}

@@ -29,9 +29,11 @@ def maze_figure(
             for move in pairwise(path.route):
                 flows[move] += chance
     size = float(np.ptp(np.array(list(maze.positions.values())), axis=0).max()) or 1.0
-    arrows = [
-        part for move, flow in flows.items() if flow >= FAINTEST for part in _arrow(maze, move, flow, size, colour)
-    ]
+    arrows = []
+    for move, flow in flows.items():
+        if flow >= FAINTEST:
+            stroke, label = _arrow(maze, move, flow, size, colour)
+            arrows += [stroke, label] if len(maze.exits[move[0]]) > 1 or flow < 0.995 else [stroke]
     return drawing(
         maze, [corridors(maze, 22 if len(maze.exits) <= MOST_LABELS else 7), *arrows, _places(maze, start)], table
     )

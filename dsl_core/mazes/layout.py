@@ -15,4 +15,8 @@ def spread_out(exits: dict[str, list[str]]) -> dict[str, tuple[float, float]]:
     for _ in range(150):
         apart = points[:, None] - points
         points = (apart * (wanted / np.linalg.norm(apart, axis=2).clip(1e-9))[..., None]).mean(axis=1)
+    if {"left", "right"} <= exits.keys():  # turn the drawing so that they are where their names say
+        across = points[names.index("right")] - points[names.index("left")]
+        points = points @ np.array([across, across[::-1] * [-1, 1]]).T / np.linalg.norm(across).clip(1e-9)
+        points[:, 1] *= 1 if points[names.index("left"), 1] >= 0 else -1
     return {name: (x, y) for name, (x, y) in zip(names, points.round(2).tolist(), strict=True)}

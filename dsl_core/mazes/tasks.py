@@ -71,7 +71,11 @@ class NamedPaths(_Rule):
 
     @property
     def plain(self) -> str:
-        return f"The paths that pay: {', '.join(self.rewarded)}."
+        ways = {name: f"{name} ({' → '.join(routes[0])})" for name, routes in self.paths.items() if routes}
+        paid, unpaid = (
+            ", ".join(way for name, way in ways.items() if (name in self.rewarded) == pays) for pays in (True, False)
+        )
+        return f"Paths that pay, each with an example: {paid or 'none'}. Paths that do not: {unpaid or 'none'}."
 
     @property
     def charted(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from dash import dcc, html, no_update, set_props
 
+from dsl_core.analysis.curiosity.results import Curiosity
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
 from dsl_core.web import item_view, job_view
@@ -69,16 +70,20 @@ class Frame(NamedTuple):
         request = workspace().animals_request(shown.job)
         if request.animals == 1 or (request.simulation and not shown.overview):
             return None
-        rows = []
+        rows, structures = [], dict[str, None]()
         for index, animal in enumerate(workspace().datasets.get(request.dataset).animals):
             try:
                 result = request.result(workspace(), shown.job, index, [self.check])
                 cells = self.cells(result) if result else [html.Span("not fitted yet", className="muted")]
+                timeline = result.timeline if isinstance(result, Curiosity) else result
+                structures |= dict.fromkeys(timeline.structures if timeline else ())
             except InputError as error:
                 cells = [str(error)]
             link = dcc.Link(animal.subject, href=f"/{request.page}/{shown.job}?animal={index + 1}")
             rows.append([link, *cells, *[None] * (len(self.header) - 1 - len(cells))])
-        return [ui.card(None, ui.table(self.header, rows, shown.animal), kind="overview"), self.below(shown.job)]
+        key = html.P(list(map(ui.structure_label, structures)), className="hint swatches")
+        table = ui.table(self.header, rows, shown.animal, most=6)
+        return [ui.card(None, table, key, kind="overview"), self.below(shown.job)]
 
 
 def _heading(job: Job) -> View:

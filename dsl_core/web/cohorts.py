@@ -17,4 +17,6 @@ def _cohort(space: Workspace, job_id: str, states: str, by: str | None, sheet: s
     request = space.animals_request(job_id)
     records = [request.record(space, each) for each in range(request.animals)]
     results: list[Any] = [request.result(space, job_id, each) for each in range(request.animals)]
-    return compare_groups(records, results, by, space.sheets.get(sheet).root if sheet else None)
+    cohort = compare_groups(records, results, by, space.sheets.get(sheet).root if sheet else None)
+    # A verdict on the first few animals can be reversed by the rest.
+    return cohort if all(results) or space.queue.get(job_id).status == "failed" else cohort._replace(comparisons=None)

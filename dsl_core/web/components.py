@@ -91,13 +91,20 @@ def problems(title: str, lines: Iterable[str], tone: str = "bad") -> View:
     return html.Div([html.Strong(title), bullets(lines)], className=f"notice {tone}", role="alert")
 
 
-def table(header: Sequence[View], rows: Iterable[Sequence[View]], current: int | None = None) -> View:
+def table(header: Sequence[View], rows: Iterable[Sequence[View]], current: int | None = None, most: int = 25) -> View:
+    """With more than `most` rows it scrolls, and says so."""
     body = [
         html.Tr([html.Td(cell) for cell in row], className="current" if index == current else None)
         for index, row in enumerate(rows)
     ]
     head = html.Thead(html.Tr([html.Th(cell, scope="col") for cell in header]))
-    return html.Div(html.Table([head, html.Tbody(body)]), className="scroll", tabIndex=0)
+    is_long = len(body) > most
+    whole = html.Div(html.Table([head, html.Tbody(body)]), className="scroll long" if is_long else "scroll", tabIndex=0)
+    return (
+        html.Div([whole, html.P(f"{len(body):,} rows: scroll for the rest.", className="hint more")])
+        if is_long
+        else whole
+    )
 
 
 def graph(figure: go.Figure, **more: Any) -> View:

@@ -11,7 +11,7 @@ from dsl_core.analysis.curiosity.reward_map import RewardMaps, pooled_maps
 from dsl_core.analysis.curiosity.simulation import Design, model_of
 from dsl_core.analysis.results import Result
 from dsl_core.figures import curiosity as figures
-from dsl_core.figures.groups import Members, curves_figure
+from dsl_core.figures.groups import Members, curves_figure, lines_of
 from dsl_core.figures.timeline import timeline_figure
 from dsl_core.web import components as ui
 from dsl_core.web import groups_view, result_view
@@ -50,7 +50,10 @@ def losses(mice: Sequence[Curiosity]) -> View:
         [figures.label(name), *(f"{each[name]:.4f}" if name in each else "" for each in columns.values())]
         for name in names
     ]
-    about = "Nats for each choice at a junction; lower is better. Each row with a plus adds a part to the row above."
+    about = (
+        "A loss is how surprised a model is by a typical choice, in nats; lower is better. "
+        "Each row with a plus adds a part to the row above."
+    )
     return ui.card("Mean loss" if len(mice) > 1 else "Loss", ui.table(["Model", *columns], rows), ui.hint(about))
 
 
@@ -65,7 +68,12 @@ def over_trials(mouse: Curiosity) -> View:
         f"Higher is better; the dashed line is chance. Trials are {kind}.",
     )
     sources = ui.chart(
-        figures.sources_figure(mouse), f"{name} sources of reward", "What the combined model is paid in, over time."
+        figures.sources_figure(mouse),
+        f"{name} sources of reward",
+        (
+            "What the combined model is paid in. It knows no habits and has one set of weights throughout, "
+            "so it can disagree with the timeline of motives."
+        ),
     )
     return [
         ui.columns(losses([mouse]), html.Div([ui.card("Fit across trials", likelihood), exploration(mouse)])),
@@ -81,7 +89,8 @@ def exploration(mouse: Curiosity) -> View:
         (EXPLORATION_LABELS[name], "too few steps" if value is None else f"{value:.3f}")
         for name, value in mouse.exploration
     ]
-    return ui.card("How it explores", ui.table(["Measure", "Value"], rows))
+    about = ui.hint("Each junction is a T. The stem leads in from the entrance, and the two bars lead deeper.")
+    return ui.card("How it explores", ui.table(["Measure", "Value"], rows), about)
 
 
 def parameters(mouse: Curiosity) -> View:
@@ -94,8 +103,8 @@ def parameters(mouse: Curiosity) -> View:
         rows.append(
             [figures.label(name), f"{own.alpha:.3g}", f"{own.gamma:.3g}", *weights, *lapse, "; ".join(fit.remarks)]
         )
-    header = ["Model", *WEIGHTS.values(), "The same, on raw KL", *["Lapse, decay"] * has_lapse, "Take care"]
-    return ui.card("Parameters", ui.table(header, rows))
+    header = ["Model", *WEIGHTS.values(), "The same, unscaled", *["Lapse, decay"] * has_lapse, "Take care"]
+    return ui.card(None, ui.folded("The fitted parameters", ui.table(header, rows)))
 
 
 def motives(timeline: Result | None) -> View:
@@ -117,18 +126,21 @@ def motives(timeline: Result | None) -> View:
     )
 
 
-def reward_maps(name: str, maps: RewardMaps | None, ports: Sequence[int]) -> View:
+def _span(*all_maps: RewardMaps) -> float:
+    return float(np.abs([each.reward[:-1] for maps in all_maps for each in (maps.early, maps.late)]).max()) or 1.0
+
+
+def reward_maps(name: str, maps: RewardMaps | None, ports: Sequence[int], span: float | None = None) -> View:
     if maps is None:
         return None
-    span = float(np.abs([maps.early.reward[:-1], maps.late.reward[:-1]]).max()) or 1.0
     halves = []
     for half, each in (("Early", maps.early), ("Late", maps.late)):
-        how = f"{half} half. Red nodes attract; rings mark water."
+        how = f"{half} half. Red nodes attract, and a star marks the peak. Rings mark water."
         if each.held_out_loss is not None:
             how += f" Held-out loss {each.held_out_loss:.3f}, against {CHANCE:.3f} by chance."
-        figure = figures.labyrinth_figure("Inferred reward", each.reward, ports, span)
+        figure = figures.labyrinth_figure("Inferred reward", each.reward, ports, span or _span(maps))
         halves.append(ui.chart(figure, f"{name} {half.lower()} reward map", how))
-    peak = peak_sentence("The", maps.late.peak, maps.late.reward, ports)
+    peak = peak_sentence(maps.late, ports)
     return ui.card(f"Rewards that would explain the choices: {name}", html.P(peak), ui.columns(*halves))
 
 
@@ -151,9 +163,15 @@ def groups(mice: Sequence[Curiosity], members: Members) -> list[View]:
         np.interp(TENTHS * each.trials, each.by_trial.last_trial, each.by_trial.log_likelihood["combined"]).tolist()
         for each in mice
     ]
-    across = curves_figure(curves, members, "Log-likelihood for each choice", "tenth of the trials", is_share=False)
+    across = curves_figure(
+        curves,
+        lines_of(members, [each.subject for each in mice]),
+        "Log-likelihood for each choice",
+        "tenth of the trials",
+        is_share=False,
+    )
     points = "A point for each mouse; the dashed line is chance."
-    means = f"The mean over mice, with its 95% interval. Chance is -{CHANCE:.3f}."
+    means = f"Higher is better, and chance is -{CHANCE:.3f}. Bands are 95% intervals for a group's mean."
     verdicts = [ui.verdict(each) for each in mouse_verdicts(mice)]
     parts = [
         ui.card("What the models show", verdicts) if verdicts else None,
@@ -165,7 +183,9 @@ def groups(mice: Sequence[Curiosity], members: Members) -> list[View]:
     timelines = [each.timeline for each in mice if each.timeline]
     if len(timelines) == len(mice):
         parts.append(groups_view.every_timeline(timelines, members))
-    for group, own in members.items():
-        if maps := [each for at in own if (each := mice[at].reward_maps)]:
-            parts.append(reward_maps(group, pooled_maps(maps), sorted({port for at in own for port in mice[at].ports})))
+    mapped = {group: [each for at in own if (each := mice[at].reward_maps)] for group, own in members.items()}
+    pooled = {group: pooled_maps(maps) for group, maps in mapped.items() if maps}
+    for group, maps in pooled.items():
+        ports = sorted({port for at in members[group] for port in mice[at].ports})
+        parts.append(reward_maps(group, maps, ports, _span(*pooled.values())))
     return parts

@@ -1,6 +1,7 @@
 """The top of a dataset's or a result's page: its name and notes, and the ways to share or delete it."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from dash import Input, Output, State, callback, ctx, dcc, html, set_props
 from flask import request as web_request
@@ -10,9 +11,12 @@ from dsl_core.web import controls
 from dsl_core.web.callbacks import go_to, refusable
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
+from dsl_core.web.guards import is_loopback
 from dsl_core.workspace.labels import Item
 from dsl_core.workspace.library import set_deleted
 
+SHARED_LINK = "It shows this result's report, and nothing else, to anyone who can reach this server."
+LOCAL_LINK = "A link made here works on this computer only. To reach a colleague, send the downloaded report."
 TABLES = {
     "fit": ("animals", "timelines", "parameters", "behaviour"),
     "curiosity": ("animals", "models"),
@@ -63,7 +67,7 @@ def _sharing(job_id: str, link: str) -> View:
         ),
         ui.actions(project, html.Button("Run again", id="item-rerun")),
         html.H3("Read-only link"),
-        ui.hint("It shows this result's report, and nothing else, to anyone who can reach this server."),
+        ui.hint(LOCAL_LINK if is_loopback(urlsplit(web_request.host_url).hostname or "") else SHARED_LINK),
         html.P(_link(link), id="item-link"),
         ui.actions(html.Button("Make a new link", id="item-share"), html.Button("Withdraw the link", id="item-revoke")),
         html.Div(id="share-problem"),

@@ -1,6 +1,7 @@
 """A job's state, with its buttons, wherever a page shows one."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, set_props
@@ -10,6 +11,7 @@ from dsl_core.web import components as ui
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.workspace.jobs import Job
+from dsl_core.workspace.kinds.animals import SIMULATE, AnimalsRequest
 from dsl_core.workspace.kinds.base import Task
 
 FOR_EVER = -1
@@ -59,15 +61,23 @@ def progress(job: Job) -> View:
 
 
 def _named(job: Job, task: Task) -> str:
-    return f"Animal {task.animal + 1}: {task.doing}" if len(job.states) > 1 else task.doing.capitalize()
+    request = workspace().request(job.id)
+    if len(job.states) == 1 or task.step == SIMULATE:
+        return task.doing.capitalize()
+    who = f"Animal {task.animal + 1}"
+    if isinstance(request, AnimalsRequest):
+        with suppress(InputError):  # a damaged dataset must not take the list of jobs with it
+            subject = workspace().datasets.get(request.dataset).animals[task.animal].subject
+            who = f"{subject} ({task.animal + 1} of {request.animals})"
+    return f"{who}: {task.doing}"
 
 
 def _doing(job: Job) -> str:
     if job.status == "cancelled":
         return "Retry goes on from here."
-    if not job.running:
+    if job.status == "waiting":
         return "Waiting for a free worker."
-    task, left = workspace().request(job.id).tasks()[min(job.running)], job.seconds_left
+    task, left = workspace().request(job.id).tasks()[min(job.running, default=job.next_task() or 0)], job.seconds_left
     if left is None:
         return f"{_named(job, task)}."
     to_go = f"{left / 60:.0f} min" if left > 90 else f"{max(left, 1):.0f} s"

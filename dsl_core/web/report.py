@@ -23,6 +23,8 @@ from dsl_core.workspace.kinds.animals import CuriosityRequest, FitRequest
 from dsl_core.workspace.kinds.recovery import RecoveryRequest
 from dsl_core.workspace.workspace import Workspace
 
+MOST_UNFOLDED = 5  # animals
+
 
 def _cohort(workspace: Workspace, job_id: str, by: str | None, sheet: str | None) -> Cohort[Any]:
     if not workspace.fitted_animals(job := workspace.queue.get(job_id)):
@@ -38,8 +40,8 @@ def tables_of(
         return tables.recovery_tables(workspace.recovery(job_id))
     cohort = _cohort(workspace, job_id, by, sheet)
     if isinstance(request, CuriosityRequest):
-        return tables.curiosity_tables(cohort.results, cohort.comparisons)
-    return tables.fit_tables(cohort.results, [behaviour_of(each) for each in cohort.records], cohort.comparisons)
+        return tables.curiosity_tables(cohort.results, cohort.comparisons or ())
+    return tables.fit_tables(cohort.results, [behaviour_of(each) for each in cohort.records], cohort.comparisons or ())
 
 
 def report_of(workspace: Workspace, job_id: str, by: str | None = None, sheet: str | None = None) -> str:
@@ -82,11 +84,14 @@ def _animals(request: FitRequest | CuriosityRequest, cohort: Cohort[Any]) -> Vie
         apart = list(map(_mouse, results))
     text, sources = methods(request.settings, records[0].maze.title, request.version)
     return [
-        groups_view.findings(cohort) if len(members) > 1 else None,
+        groups_view.findings(cohort) if len(results) > MOST_UNFOLDED or len(members) > 1 else None,
         together,
         groups_view.tests(cohort.comparisons),
-        [html.Div(each, className="animal") for each in apart],
         _methods([text, GROUP_METHODS] if cohort.comparisons else [text], sources),
+        [
+            ui.folded(result.subject, each, className="animal", open=len(results) <= MOST_UNFOLDED)
+            for result, each in zip(results, apart, strict=True)
+        ],
     ]
 
 

@@ -40,7 +40,7 @@ class Reading(NamedTuple):
 def readings(result: Result) -> dict[str, Reading]:
     found = {}
     for name, fit in sorted(result.fits.items(), key=lambda pair: pair[0] != result.best):
-        label = f"Best fit ({name})" if name == result.best else f"Other reading ({name})"
+        label = f"Main fit ({name})" if name == result.best else f"Other reading ({name})"
         found[BEST if name == result.best else name] = Reading(label, f"Assumes that {CARRY_OVERS[name]}.", fit, name)
         for number, rival in enumerate(fit.rivals, start=1):
             about = rival_sentence(result, name, fit, rival)
@@ -92,7 +92,7 @@ def maze(result: Result, reading: Reading, record: Record, session: int, site: i
     fit = reading.explanation if isinstance(reading.explanation, Fit) else result.lead
     structure = fit.timeline[session]
     figure = maze_figure(record.maze, site, fit.path_probabilities[session], colour_of(structure))
-    whose = "" if fit is reading.explanation else " (best fit)"
+    whose = "" if fit is reading.explanation else " (main fit)"
     how = (
         f"Arrows give the model's chance of each move on leaving {record.maze.sites[site]}, at the {result.unit}'s end."
     )
@@ -133,10 +133,13 @@ def rivals(result: Result) -> View:
     if not any(fit.rivals for fit in result.fits.values()):
         sentences.append("The search found no other set of parameters that fits nearly as well with another timeline.")
     rows = [
-        (label, _strip(result, each.timeline), f"{each.log_likelihood:.2f}")
+        (label, _strip(result, each.timeline), f"{each.log_likelihood - result.lead.log_likelihood:+.1f}")
         for label, _, each, _ in readings(result).values()
     ]
-    return [ui.bullets(sentences), ui.table(["Explanation", "Timeline", "Log-likelihood"], rows)]
+    about = "In log-likelihood; higher is better."
+    if "preferences" in readings(result):
+        about += " Path preferences are extra parameters, so they always gain. The main fit is the published model."
+    return [ui.bullets(sentences), ui.table(["Explanation", "Timeline", "Against the main fit"], rows), ui.hint(about)]
 
 
 def episodes(result: Result, missing: View) -> View:
@@ -168,7 +171,7 @@ def overview_cells(result: Result) -> list[View]:
     """An animal's timeline and verdict, for its row among the others."""
     said = switch_verdict(result)
     badges = [
-        ui.badge(said.headline, said.tone) if said else html.Span("not tested", className="muted"),
+        ui.badge(said.headline, said.tone) if said else html.Span("not tested yet", className="muted"),
         None if result.lead.converged else ui.badge("Not converged", "caution"),
     ]
     return [_strip(result, result.lead.timeline), badges]

@@ -49,28 +49,26 @@ def form(maze: Maze) -> View:
 
 def _for_timelines(maze: Maze) -> View:
     default, carry_overs = Settings(), {"both": "Try both ways"} | CARRY_OVER_OPTIONS
-    model = controls.fields(
-        _choice("carry_over", "Learning while not in use", carry_overs),
+    blocks = "To see changes within a session: cut it into blocks of so many episodes. Empty: whole sessions."
+    main = controls.fields(
         _choice("timeline_only", "What to work out", {0: "Timeline and all checks", 1: "Timeline only"}),
-        _choice(
-            "prior", "How strategies follow each other", PRIORS, "Automatic: the paper's for its four, else sticky."
-        ),
-        _number(
-            default, "block_episodes", "Episodes in a block", "For changes within a session. Empty: whole sessions."
-        ),
-        _number(default, "reward_size", "Reward size", "The paper's fits need 5."),
-        _choice("fit_reward_size", "Fit the reward size", YES_OR_NO),
+        _number(default, "block_episodes", "Episodes in a block", blocks),
         _number(default, "seed", "Seed", "The same seed gives the same result."),
     )
+    advanced = controls.fields(
+        _choice("carry_over", "Learning while not in use", carry_overs),
+        _choice("prior", "How strategies follow each other", PRIORS),
+        _number(default, "reward_size", "Reward size", "The paper's fits need 5."),
+        _choice("fit_reward_size", "Fit the reward size", YES_OR_NO),
+        *(_number(default.search, name, label) for name, label in SEARCH_FIELDS.items()),
+    )
+    plain = "One starting point and no extra moves are the paper's plain algorithm, which can miss the best fit."
     return [
-        html.H3("Strategies to tell apart"),
+        main,
+        html.H2("Strategies to tell apart"),
         ui.hint("The paper's four are ticked. More are slower to fit, and harder to tell apart."),
         _structures(structures_for(maze), default.structures),
-        html.H3("Model"),
-        model,
-        html.H3("Search"),
-        controls.fields(*(_number(default.search, name, label) for name, label in SEARCH_FIELDS.items())),
-        ui.hint("One starting point and no extra moves are the paper's plain algorithm, which can miss the best fit."),
+        ui.folded("Advanced: rarely needs changing", advanced, ui.hint(plain)),
     ]
 
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from flask import Blueprint, Response, request
 from markupsafe import escape
+from werkzeug.utils import secure_filename
 
 from dsl_core.errors import InputError
 from dsl_core.spreadsheets import csv_text, workbook
@@ -22,27 +23,31 @@ def _grouping() -> tuple[str | None, str | None]:
     return request.args.get("by"), request.args.get("sheet")
 
 
+def _named(job_id: str, ending: str) -> str:
+    return f"{secure_filename(workspace().title_of(job_id))[:60] or job_id}{ending}"
+
+
 @routes.get("/result/<job_id>/report.html")
 def report(job_id: str) -> Response:
-    return download(report_of(workspace(), job_id, *_grouping()), f"report-{job_id}.html", "text/html")
+    return download(report_of(workspace(), job_id, *_grouping()), _named(job_id, "-report.html"), "text/html")
 
 
 @routes.get("/result/<job_id>/tables.xlsx")
 def excel(job_id: str) -> Response:
     kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-    return download(workbook(tables_of(workspace(), job_id, *_grouping())), f"tables-{job_id}.xlsx", kind)
+    return download(workbook(tables_of(workspace(), job_id, *_grouping())), _named(job_id, "-tables.xlsx"), kind)
 
 
 @routes.get("/result/<job_id>/tables/<name>.csv")
 def table(job_id: str, name: str) -> Response:
     if (found := tables_of(workspace(), job_id, *_grouping()).get(name)) is None:
         raise NotFoundError("This result has no such table.")
-    return download(csv_text(found).encode("utf-8-sig"), f"{name}-{job_id}.csv", "text/csv")
+    return download(csv_text(found).encode("utf-8-sig"), _named(job_id, f"-{name}.csv"), "text/csv")
 
 
 @routes.get("/result/<job_id>/project")
 def project(job_id: str) -> Response:
-    return download(export_project(workspace(), job_id), f"{job_id}{SUFFIX}", "application/zip")
+    return download(export_project(workspace(), job_id), _named(job_id, SUFFIX), "application/zip")
 
 
 @routes.post("/library/import")

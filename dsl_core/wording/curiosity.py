@@ -1,14 +1,16 @@
 """A curiosity fit in plain sentences."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from dsl_core.analysis.curiosity.models import MODELS
 from dsl_core.analysis.curiosity.results import Curiosity, Rivals
+from dsl_core.analysis.curiosity.reward_map import RewardMap
 from dsl_core.analysis.curiosity.rivals import CURIOUS, HABIT, WATER
 from dsl_core.arrays import BoolArray
-from dsl_core.wording.phrases import counted
+from dsl_core.wording.phrases import counted, listed
 from dsl_core.wording.verdicts import Verdict
 
 SLIGHT = 0.001  # nats for each choice
@@ -25,15 +27,35 @@ def mean_of(losses: Sequence[dict[str, float]]) -> dict[str, float]:
 
 
 def mouse_story(mouse: Curiosity) -> list[str]:
-    loss, best = mouse.loss, mouse.best
-    opening = f"Of the four models, {mouse.subject} is best described by {SEEKS[best]}."
+    loss, best, said = mouse.loss, mouse.best, []
+    if mouse.rivals and _habits_suffice(mouse.rivals.held_out):
+        said.append(f"Turning biases and habits predict {mouse.subject} best. Curiosity adds next to nothing to them.")
     if loss["chance"] - loss[best] < SLIGHT:
-        opening = f"None of the four models describes {mouse.subject} better than chance."
-    return [
-        opening,
-        f"Its loss is {loss[best]:.3f} for each of {counted(mouse.choices, 'choice')}; lower is better. Chance scores "
-        f"{loss['chance']:.3f}, and simply counting what followed the last three nodes scores {loss['markov3']:.3f}.",
-    ]
+        said.append(f"None of the four models of motive describes {mouse.subject} better than chance.")
+    else:
+        said.append(
+            f"Among four models of motive that leave habits out, the best for {mouse.subject} is {SEEKS[best]}."
+        )
+    said.append(
+        f"It gives each of {counted(mouse.choices, 'choice')} a typical probability of {_typical(loss[best])}. "
+        f"Chance gives {_typical(loss['chance'])}, and simply counting what followed the last three nodes "
+        f"(a Markov chain) gives {_typical(loss['markov3'])}."
+    )
+    return said
+
+
+def _typical(loss: float) -> str:
+    return f"{math.exp(-loss):.1%}"
+
+
+def _habits_suffice(held_out: dict[str, float]) -> bool:
+    return held_out[HABIT] < min(held_out[name] for name in (*MODELS, "chance")) - SLIGHT and not _curiosity_adds(
+        held_out
+    )
+
+
+def _curiosity_adds(held_out: dict[str, float]) -> bool:
+    return min(held_out[HABIT], held_out[WATER]) - held_out[CURIOUS] > SLIGHT
 
 
 def mouse_verdicts(mice: Sequence[Curiosity]) -> list[Verdict]:
@@ -48,8 +70,8 @@ def mouse_verdicts(mice: Sequence[Curiosity]) -> list[Verdict]:
 def _against_markov(held_out: dict[str, float]) -> Verdict:
     best = min(MODELS, key=held_out.__getitem__)
     scores = (
-        f"On the second half, with parameters from the first, {best} scores {held_out[best]:.3f}, "
-        f"chance {held_out['chance']:.3f} and the Markov chain {held_out['markov3']:.3f}."
+        f"Fitted to the first half, the best model ({best}) gives later choices a typical probability of "
+        f"{_typical(held_out[best])}. The Markov chain gives {_typical(held_out['markov3'])}."
     )
     if held_out[best] > held_out["markov3"]:
         return Verdict("caution", "A plain Markov chain predicts better than any curiosity model", scores)
@@ -63,11 +85,13 @@ def _against_another_prior(tested: Sequence[tuple[Curiosity, Rivals]]) -> Verdic
     here, there = np.array([[each["uncertainty"] < each["novelty"] for each in pair] for pair in losses]).T
 
     def who(ahead: BoolArray) -> str:
-        return f"{ahead.sum()} of {len(ahead)} mice" if len(ahead) > 1 else "yes" if ahead[0] else "no"
+        if len(ahead) > 1:
+            return f"uncertainty beats novelty in {ahead.sum()} of {len(ahead)} mice"
+        return "uncertainty beats novelty" if ahead[0] else "novelty beats uncertainty"
 
     ranking = (
-        f"Uncertainty ahead of novelty: {who(here)}. "
-        f"With the world model's prior count at {tested[0][1].other_prior_count:.3g}: {who(there)}."
+        "The prior count is how firmly a mouse believes at first that a move could lead anywhere. "
+        f"As set here, {who(here)}. At a count of {tested[0][1].other_prior_count:.2g}, {who(there)}."
     )
     if (here != there).mean() > 1 / 4:
         return Verdict("caution", "The ranking of novelty and uncertainty hangs on the prior count", ranking)
@@ -75,18 +99,21 @@ def _against_another_prior(tested: Sequence[tuple[Curiosity, Rivals]]) -> Verdic
 
 
 def _against_habits(held_out: dict[str, float]) -> Verdict:
-    habit, water, curious = held_out[HABIT], held_out[WATER], held_out[CURIOUS]
+    habit, water, curious = (_typical(held_out[name]) for name in (HABIT, WATER, CURIOUS))
     scores = (
-        f"Turning biases and habits score {habit:.3f} on the second half. "
-        f"Adding water gives {water:.3f}, and curiosity {curious:.3f}."
+        f"Turning biases and habits give later choices a typical probability of {habit}. "
+        f"Adding water makes that {water}, and curiosity {curious}."
     )
-    if min(habit, water) - curious > SLIGHT:
+    if _curiosity_adds(held_out):
         return Verdict("good", "Curiosity still explains something once habits are allowed for", scores)
     return Verdict("caution", "Curiosity explains next to nothing once habits are allowed for", scores)
 
 
-def peak_sentence(who: str, peak: int, reward: Sequence[float], ports: Sequence[int]) -> str:
-    ranks = ", ".join(f"node {port} ranks {1 + sum(each > reward[port] for each in reward[:-1])}" for port in ports)
-    if not ports or peak in ports:
-        return f"{who} late map peaks at node {peak}{', a water port' * bool(ports)}."
-    return f"{who} late map peaks at node {peak}, not at the water; of 127 nodes, {ranks}."
+def peak_sentence(late: RewardMap, ports: Sequence[int]) -> str:
+    if not ports or late.peak in ports:
+        return f"The late map peaks at node {late.peak}{', a water port' if ports else ''}."
+    ranks = [f"node {port} ranks {1 + sum(each > late.reward[port] for each in late.reward[:-1])}" for port in ports]
+    return (
+        f"The late map peaks at node {late.peak}, not at the water; of 127 nodes, {listed(ranks)}. "
+        "A node scores high where a mouse lingers, so a port that it leaves at once need not stand out."
+    )

@@ -3,9 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 from dsl_core.analysis.groups import FEWEST_TO_TEST, Comparison, could_differ
+from dsl_core.analysis.results import Result
 from dsl_core.wording.phrases import counted, listed
+from dsl_core.wording.story import convergence
+from dsl_core.wording.verdicts import Verdict, episodes_verdict, prediction_verdict, replicas_verdict
 
-COMPARISON_HEADER = ("Groups", "Animals", "Means", "Difference (95% interval)", "Hedges' g", "Corrected p")
+COMPARISON_HEADER = (
+    "Groups",
+    "Animals",
+    "Means",
+    "Difference (95% interval)",
+    "Effect size (Hedges' g)",
+    "Corrected p",
+)
 
 
 def _means(each: Comparison) -> list[str]:
@@ -25,10 +35,12 @@ def comparison_cells(each: Comparison) -> list[str]:
     ]
 
 
-def group_sentences(comparisons: Sequence[Comparison], members: Mapping[str, Sequence[int]]) -> list[str]:
+def group_sentences(comparisons: Sequence[Comparison] | None, members: Mapping[str, Sequence[int]]) -> list[str]:
     sizes = listed([f"{group} ({len(own)})" for group, own in members.items()])
     if len(members) < 2:
         return ["These animals form one group. Add a column or a sheet that names their groups to compare them."]
+    if comparisons is None:
+        return ["The groups are compared once every animal has been fitted."]
     if not comparisons:
         return [f"The groups are {sizes}. A test needs at least {FEWEST_TO_TEST} animals in each of two groups."]
     compared = counted(len(comparisons), "comparison")
@@ -50,3 +62,30 @@ def group_sentences(comparisons: Sequence[Comparison], members: Mapping[str, Seq
 def _difference(each: Comparison) -> str:
     (first, second), (second_mean, first_mean) = each.groups, _means(each)
     return f"{each.measure}: {second_mean} in {second} against {first_mean} in {first} (corrected p = {each.p:.2g})."
+
+
+def cautions(results: Sequence[Result]) -> list[str]:
+    """What the animals' own checks warn of, counted over the animals."""
+    tallies = (
+        ("The search did not fully converge", [bool(convergence(each)) for each in results]),
+        (
+            "The model misses part of the behaviour",
+            [_warns(replicas_verdict(each.replicas)) for each in results if each.replicas],
+        ),
+        (
+            "A simple rule predicts later choices better",
+            [_warns(prediction_verdict(each.prediction)) for each in results if each.prediction],
+        ),
+        (
+            "Part of the answer depends on how an episode is defined",
+            [_warns(episodes_verdict(each)) for each in results if each.episodes],
+        ),
+    )
+    said = [f"{what} for {sum(found)} of {counted(len(found), 'animal')}." for what, found in tallies if any(found)]
+    if unchecked := sum(each.replicas is None for each in results):
+        said.append(f"Whether the model describes the behaviour is unchecked for {counted(unchecked, 'animal')}.")
+    return said
+
+
+def _warns(verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.tone == "caution"

@@ -27,6 +27,10 @@ def story(result: Result) -> list[str]:
     if max(map(max, lead.posterior)) < UNCLEAR:
         return [f"The data cannot tell which strategy {result.subject} used: none reaches {UNCLEAR:.0%} in any {unit}."]
     sentences = []
+    if lead.switches and result.switch_supported is False:
+        sentences.append(
+            f"{result.subject} may have kept one strategy: the evidence for the changes below is too weak."
+        )
     for name in dict.fromkeys(lead.timeline):
         where = spans(sessions, [each == name for each in lead.timeline], unit) if lead.switches else f"every {unit}"
         sentences.append(f"In {where}, the best match for {result.subject} is a learner that {strategy(name)}.")
@@ -38,7 +42,7 @@ def story(result: Result) -> list[str]:
         sentences.append(f"The best match has a probability below 90% in {spans(sessions, unsure, unit)}.")
     if lead.lasting_switch:
         sentences.append(_when(result, lead.lasting_switch))
-    elif lead.switches:
+    elif lead.switches and result.switch_supported is not False:
         sentences.append(f"It had not settled on one strategy by the last {unit}.")
     return sentences
 
@@ -50,6 +54,8 @@ def _when(result: Result, switch: LastingSwitch) -> str:
     if result.block_sessions:
         when += f", in session {result.block_sessions[result.sessions.index(switch.session)]}"
     is_certain = switch.earliest == switch.latest
+    if is_certain and not result.switch_supported:
+        return f"{opening} at {when}."
     interval = f"that {unit} alone" if is_certain else f"{unit}s {switch.earliest} to {switch.latest}"
     return f"{opening} at {when} (95% interval: {interval})."
 
@@ -88,7 +94,7 @@ def carry_over_sentence(result: Result) -> str | None:
 def rival_sentence(result: Result, name: str, fit: Fit, rival: Explanation) -> str:
     behind = fit.log_likelihood - rival.log_likelihood
     brief = timeline_in_brief(result.sessions, rival.timeline, result.unit)
-    return f"Under {name}, another explanation fits nearly as well ({behind:.1f} lower): {brief}."
+    return f"Another explanation comes within {behind:.1f} of the {name} fit: {brief}."
 
 
 def rival_sentences(result: Result) -> list[str]:
@@ -104,6 +110,6 @@ def summary(result: Result) -> list[str]:
         result.replicas and replicas_verdict(result.replicas, result.unit),
         result.prediction and prediction_verdict(result.prediction, result.unit),
     ]
-    checks = [f"{verdict.headline}. {verdict.detail}" for verdict in verdicts if verdict]
+    checks = [str(verdict) for verdict in verdicts if verdict]
     untested = ["Whether a switch is supported was not tested."] if result.lead.switches and not result.switch else []
     return [*convergence(result), *story(result), *untested, *checks, *rival_sentences(result), *result.notes]

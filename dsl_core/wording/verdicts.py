@@ -16,13 +16,18 @@ class Verdict(NamedTuple):
     headline: str
     detail: str
 
+    def __str__(self) -> str:
+        return f"{self.headline}. {self.detail}"
+
 
 def switch_verdict(result: Result) -> Verdict | None:
     test = result.switch
     if test is None:
         return None
-    gain = f"improves the fit by {test.gain:.1f}" if test.gain >= 0.05 else "does not improve the fit"
-    margin = f"switching {gain}, where more than {test.penalty:.1f} is needed"
+    bar = f"{'beyond' if test.supported else 'short of'} the {test.penalty:.1f} that is needed"
+    margin = f"switching improves the fit by {test.gain:.1f}, {bar}"
+    if test.gain < 0.05 or (test.gain > test.penalty and not test.supported):
+        margin = "switching does not improve the fit"
     if not test.with_preferences.preferences:
         detail = f"Against {test.single_structure} throughout, {margin}."
         if test.supported:
@@ -42,8 +47,8 @@ def switch_verdict(result: Result) -> Verdict | None:
     detail = f"One strategy is enough for these sessions: {margin}."
     if test.single_structure != result.lead.timeline[0]:
         detail += f" But once fixed likings for certain paths are allowed for, {test.single_structure} fits best."
-        return Verdict("caution", "No sign of a switch, but the strategy is in doubt", detail)
-    return Verdict("neutral", "No sign of a switch", detail)
+        return Verdict("caution", "One strategy throughout, but which one is in doubt", detail)
+    return Verdict("neutral", "One strategy throughout", detail)
 
 
 def episodes_verdict(result: Result) -> Verdict | None:
@@ -54,12 +59,17 @@ def episodes_verdict(result: Result) -> Verdict | None:
         "map": {session for each in others for session in each.map_changes},
         "learning rule": {session for each in others for session in each.rule_changes},
     }
-    opening = f"Where an episode ends is a modelling choice. Also tried: {'; '.join(each.name for each in others)}."
+    opening = (
+        "An episode is the run of choices that share a reward, and where it ends is a modelling choice. "
+        f"The fit was repeated with episodes that end {listed([each.name for each in others], 'or')}."
+    )
     if overturned := [f"the {part} in {named_spans(result, where)}" for part, where in changes.items() if where]:
         detail = f"{opening} That overturns {', and '.join(overturned)}."
         return Verdict("caution", "Part of this depends on how an episode is defined", detail)
     return Verdict(
-        "good", "It survives other definitions of an episode", f"{opening} No confident map or rule changes."
+        "good",
+        "It survives other definitions of an episode",
+        f"{opening} Every map and rule that was confident stays ahead.",
     )
 
 

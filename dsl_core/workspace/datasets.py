@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from zipfile import BadZipFile
 
 import numpy as np
@@ -46,6 +46,14 @@ class Dataset(Value):
         return any(animal.file == SIMULATED for animal in self.animals)
 
 
+def name_for(records: Sequence[Record], files: Sequence[str]) -> str:
+    """A few animals go by their names, and a cohort by its file if it has just one."""
+    names = [record.subject for record in records]
+    if len(names) <= 3:
+        return ", ".join(names)
+    return PurePath(files[0]).stem if len(set(files)) == 1 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
+
+
 class Datasets:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -65,9 +73,8 @@ class Datasets:
         animals, problems = batch.animals(), batch.problems + batch.asides
         if not batch.added or not animals:
             raise InputError("\n".join(problems) or "No data file was received.")
-        names = [each.record.subject for each in animals]
-        name = ", ".join(names) if len(names) <= 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
-        return self.add(dataset_id, name, [each.record for each in animals], [each.file for each in animals], problems)
+        records, files = [each.record for each in animals], [each.file for each in animals]
+        return self.add(dataset_id, name_for(records, files), records, files, problems)
 
     def add(
         self,

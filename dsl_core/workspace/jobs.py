@@ -20,12 +20,13 @@ class Job(BaseModel):
     id: str
     created: float
     needs: list[int]  # for each task, the one that must finish first, or NOTHING
+    costs: list[float] = []  # of each task; without them, all count the same
     states: str  # a letter for each task
     running: dict[int, Attempt] = {}
     crashes: dict[int, int] = {}
     errors: dict[int, str] = {}
     cancelled: bool = False
-    pace: tuple[float, int] | None = None  # a time at which work was under way, and how many tasks were done by then
+    pace: tuple[float, float] | None = None  # a time at which work was under way, and the progress by then
 
     def next_task(self) -> int | None:
         index = -1
@@ -54,11 +55,13 @@ class Job(BaseModel):
 
     @property
     def progress(self) -> float:
-        return (self.states.count(DONE) + sum(each.done for each in self.running.values())) / len(self.states)
+        costs = self.costs or [1.0] * len(self.states)
+        done = sum(cost for cost, state in zip(costs, self.states, strict=True) if state == DONE)
+        return min((done + sum(costs[task] * each.done for task, each in self.running.items())) / sum(costs), 1.0)
 
     @property
     def seconds_left(self) -> float | None:
-        if self.status != "running" or not self.pace or self.states.count(DONE) == self.pace[1]:
+        if self.status != "running" or not self.pace or DONE not in self.states or self.progress <= self.pace[1]:
             return None
-        since, done_before = self.pace
-        return (time.time() - since) * (1 - self.progress) / (self.progress - done_before / len(self.states))
+        since, progress_then = self.pace
+        return (time.time() - since) * (1 - self.progress) / (self.progress - progress_then)

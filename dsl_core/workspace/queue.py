@@ -47,13 +47,13 @@ class Queue:
     def __contains__(self, job_id: str) -> bool:
         return f"job {job_id}" in self._cache
 
-    def submit(self, job_id: str, needs: Sequence[int], is_done: bool = False) -> None:
+    def submit(self, job_id: str, needs: Sequence[int], costs: Sequence[float] = (), is_done: bool = False) -> None:
         """Does nothing if the job is there already."""
         with self._transaction():
             if job_id not in self:
                 self._check_room()
                 states = (DONE if is_done else WAITING) * len(needs)
-                self._save(Job(id=job_id, created=time.time(), needs=list(needs), states=states))
+                self._save(Job(id=job_id, created=time.time(), needs=list(needs), costs=list(costs), states=states))
                 self._cache["all"] = [job_id, *self._cache.get("all", [])]
 
     def get(self, job_id: str) -> Job:
@@ -96,7 +96,7 @@ class Queue:
                 if (task := job.next_task()) is not None:
                     job.set_state(task, RUNNING)
                     job.running[task] = Attempt(worker=_this_process())
-                    job.pace = job.pace or (time.time(), job.states.count(DONE))
+                    job.pace = job.pace or (time.time(), job.progress)
                     self._cache["active"] = [*(each for each in active if each != job.id), job.id]
                     self._save(job)
                     return Claim(job.id, task)

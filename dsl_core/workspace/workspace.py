@@ -51,7 +51,8 @@ class Workspace(Store):
     def submit(self, request: Request, job_id: str | None = None, is_done: bool = False) -> str:
         job_id = job_id or new_id()
         write_value(self.file(job_id, "request"), request)
-        self.queue.submit(job_id, [task.needs for task in request.tasks()], is_done)
+        tasks = request.tasks()
+        self.queue.submit(job_id, [task.needs for task in tasks], [task.cost for task in tasks], is_done)
         return job_id
 
     def rerun(self, job_id: str) -> str:

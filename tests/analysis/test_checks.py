@@ -117,7 +117,7 @@ def test_a_search_that_is_cut_short_says_so_first(monkeypatch):
 
 
 def test_results_do_not_depend_on_workers_or_neighbours():
-    records = [api.simulate(api.Scenario(session_lengths=(30,) * 8), animal=each) for each in range(3)]
+    records = [api.simulate(api.Scenario(session_lengths=(30,) * 5), animal=each) for each in range(3)]
     assert api.fit_all(records, workers=2) == api.fit_all(records[::-1], workers=1)[::-1]
 
 

@@ -34,7 +34,9 @@ def browser():
     if not program and not os.environ.get("CI"):
         pytest.skip("Chromium is not on PATH; install it, or set CHROMIUM to a Chrome program")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-background-networking", "--disable-gpu"]
+        )
 
 
 @pytest.fixture(scope="session")
@@ -44,17 +46,22 @@ def server(tmp_path_factory):
     started.stop()
 
 
-@pytest.fixture
-def page(browser, server):
-    """A page that must log no error and ask nothing of any other address."""
+@pytest.fixture(scope="session")
+def context(browser, server):
+    """One for all tests, so that scripts are fetched and compiled once."""
     context = browser.new_context(base_url=server.url, viewport={"width": 1366, "height": 900})
     context.set_default_timeout(60_000)
-    faults = []
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on(
-        "request", lambda sent: sent.url.startswith((server.url, "blob:", "data:", "file:")) or faults.append(sent.url)
-    )
-    yield context.new_page()
-    context.close()
+    return context
+
+
+@pytest.fixture
+def page(context, server):
+    """A page that must log no error and ask nothing of any other address."""
+    page, faults, own = context.new_page(), [], (server.url, "blob:", "data:", "file:")
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+    yield page
+    page.close()
+    context.set_offline(False)
     assert faults == []

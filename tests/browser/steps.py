@@ -1,5 +1,7 @@
 """What a user does on any page."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -17,7 +19,7 @@ def upload(page, *files):
 
 def choose(page, label, option):
     page.locator(".field:visible", has=page.get_by_text(label, exact=True)).locator("button").first.click()
-    page.get_by_role("option", name=option).first.click()
+    page.locator(".dash-dropdown-option", has_text=re.compile(f"^{re.escape(option)}$")).click()
 
 
 def fit(page):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from dsl_core import api
 from dsl_core.workspace.store import Store
-from tests.browser.steps import download, upload
+from tests.browser.steps import choose, download, upload
 from tests.records import samples
 from tests.records.test_lab_files import CLEAN, LOG, THEIRS
 from tests.support import read_content
@@ -16,11 +16,6 @@ SCREEN_POINTS = """corners => {
   const { xaxis, yaxis } = plot._fullLayout;
   return corners.map(([x, y]) => [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)]);
 }"""
-
-
-def pick(page, label, option):
-    page.locator(".field:visible", has=page.get_by_text(label, exact=True)).locator("button").first.click()
-    page.locator(".dash-dropdown-option").get_by_text(option, exact=True).click()
 
 
 def draw(page, place, *corners):
@@ -43,14 +38,14 @@ def stored(page, server):
 def test_a_labs_own_table_is_mapped_saved_and_reused(page, server):
     page.goto("/")
     upload(page, ("ada.csv", samples.lines(THEIRS).encode()))
-    pick(page, "Maze", "W-track with alternation")
+    choose(page, "Maze", "W-track with alternation")
     expect(page.locator("#import-preview")).to_contain_text("Say what the label 'w1' means")
     for label, place in (("“w1” (2 rows)", "left"), ("“w2” (4 rows)", "centre"), ("“w3” (2 rows)", "right")):
-        pick(page, label, place)
+        choose(page, label, place)
     expect(page.locator("#import-preview")).to_contain_text("100% of ada's rewards")
-    pick(page, "Times are in", "Seconds")
+    choose(page, "Times are in", "Seconds")
     expect(page.locator("#import-preview")).to_contain_text("If these are milliseconds")
-    pick(page, "Times are in", "Milliseconds")
+    choose(page, "Times are in", "Milliseconds")
     saved = download(page, page.locator("#import-save"))
     page.locator("#import-read").click()
     assert samples.facts(*stored(page, server)) == CLEAN
@@ -58,7 +53,7 @@ def test_a_labs_own_table_is_mapped_saved_and_reused(page, server):
     expect(page.locator("h1")).to_have_text("ada, bo")
     upload(page, ("cy.csv", samples.lines(THEIRS).encode()))
     page.locator("#import-saved").click()
-    page.get_by_role("option").first.click()
+    page.locator(".dash-dropdown-option").first.click()
     expect(page.locator("#import-preview")).to_contain_text("100% of cy's rewards")
 
 
@@ -129,7 +124,7 @@ def test_the_headerless_w_track_file_gives_the_clean_files_record(page, server, 
 def test_a_real_deeplabcut_file_becomes_a_visit_log(page, server, shared):
     page.goto("/")
     upload(page, shared / "data/tracking/deeplabcut-plus-maze.csv")
-    pick(page, "Maze", "Plus maze with a goal in the east")
+    choose(page, "Maze", "Plus maze with a goal in the east")
     page.get_by_label("Frames per second").fill("25")
     expect(page.locator("#review-summary")).to_contain_text("need a zone (north")
     for place, left, right in (("west", 230, 545), ("centre", 560, 630), ("east", 660, 970)):
@@ -142,10 +137,10 @@ def test_a_real_deeplabcut_file_becomes_a_visit_log(page, server, shared):
 def test_a_real_ethovision_file_becomes_a_visit_log(page, shared):
     page.goto("/")
     upload(page, shared / "data/tracking/ethovision-arena.xlsx")
-    pick(page, "Maze", "Y-maze with spontaneous alternation")
+    choose(page, "Maze", "Y-maze with spontaneous alternation")
     expect(page.locator("#review-summary")).to_contain_text("need a zone (A")
     for zone, place in (("floor", "A"), ("food zone", "B"), ("approaching food zone", "centre")):
-        pick(page, f"In zone({zone} / center-point)", place)
+        choose(page, f"In zone({zone} / center-point)", place)
     expect(page.locator("#review-paths")).to_contain_text("A → centre → B")
     log = download(page, page.locator("#review-log"))
     assert log.splitlines()[1:3] == [b"ethovision-arena,1,centre,0,0.066", b"ethovision-arena,1,A,0,1.067"]

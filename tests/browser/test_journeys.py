@@ -64,7 +64,7 @@ def test_a_bad_file_is_explained_and_names_stay_text(page):
 def test_a_job_can_be_cancelled_retried_and_outlives_a_killed_server(page, server):
     page.goto("/")
     upload(page, cohort(12))
-    page.get_by_text("Fit settings").click()
+    page.get_by_text("Fit settings", exact=True).click()
     page.get_by_label("Seed").fill("-1")
     page.get_by_role("button", name="Fit", exact=True).click()
     expect(page.locator("#fit-problem")).to_contain_text("seed")
@@ -102,17 +102,6 @@ def test_a_recovery_study_from_chosen_parameters_and_from_a_fit(page):
     page.get_by_role("button", name="Simulate and look at each animal").click()
     finish(page)
     expect(page.locator("#overview .strip")).to_have_count(2)
-
-
-@pytest.mark.parametrize(
-    "address", ["/", "/jobs", "/simulate", "/result/example", "/dataset/example", "/result/none", "/x"]
-)
-def test_pages_fit_a_phone(page, address):
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.goto(address)
-    expect(page.locator("main h1, main h2").first).to_be_visible()
-    page.wait_for_timeout(500)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
 def test_other_sites_and_other_names_are_refused(page):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dsl_core.cli import main
+from dsl_core.workspace.workspace import Workspace
 from tests.browser.conftest import Server
 from tests.browser.steps import download, finish, fit, upload
 from tests.support import HEADER
@@ -77,6 +78,8 @@ def other(tmp_path):
 
 
 def test_a_shared_server_shows_nothing_without_sign_in_but_a_linked_result(browser, other, tmp_path):
+    (workspace := Workspace(tmp_path)).ensure_example()
+    workspace.queue.cancel("example")  # fitting it would only hold this test up
     server = other("--allow-host", "lab.example")
     member, stranger = (browser.new_context(base_url=server.url).new_page() for _ in range(2))
     member.goto("/jobs")
@@ -92,7 +95,7 @@ def test_a_shared_server_shows_nothing_without_sign_in_but_a_linked_result(brows
     link, result = member.locator("#item-link a").inner_text(), member.url
     stranger.goto(link)
     expect(stranger.get_by_role("heading", name="=1+1", exact=True)).to_be_visible()
-    assert "simulated-1" not in stranger.content()
+    assert "five simulated rats" not in stranger.content()
     downloads = ("report.html", "project", "result.json", "tables.xlsx", "tables/animals.csv", "choices-1.csv")
     for address in ("/", "/_dash-layout", "/_dash-dependencies", result, *(f"{result}/{each}" for each in downloads)):
         assert (stranger.request.get(address).status, member.request.get(address).status) == (401, 200)

@@ -133,7 +133,7 @@ def test_what_could_be_misread_is_refused(read, message):
 @given(seeds)
 def test_shuffled_paths_are_ordered_by_their_trial_numbers(seed):
     rng = np.random.default_rng(seed)
-    header, *rows = (clean := random_table(rng, 3)).splitlines()
+    header, *rows = (clean := random_table(rng, 6)).splitlines()
     shuffled = [f"{rows[at]},{at + 1}" for at in rng.permutation(len(rows))]
     assert facts(record_of("\n".join([f"{header},Trial", *shuffled]))) == facts(record_of(clean))
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dsl_core import api
-from dsl_core.records import table
+from dsl_core.records import headers
 from tests.support import HEADER, read_content, record_of
 
 ROWS = [

@@ -21,16 +21,16 @@ def map_rewards(record: Record, settings: CuriositySettings, progress: Progress 
 
 
 def _extra(
-    run: Callable[[Record, CuriositySettings, Progress], Value], returns: type[Value], doing: str
+    run: Callable[[Record, CuriositySettings, Progress], Value], returns: type[Value], doing: str, cost: float
 ) -> Check[CuriositySettings, Curiosity]:
     """These fit models of their own, so they have no use for the four that came first."""
-    return Check(lambda record, settings, _, progress: run(record, settings, progress), returns, doing)
+    return Check(lambda record, settings, _, progress: run(record, settings, progress), returns, doing, cost)
 
 
 EXTRAS = {
-    "rivals": _extra(try_rivals, Rivals, "predicting the second half"),
-    "reward_maps": _extra(map_rewards, RewardMaps, "mapping rewards"),
-    "timeline": _extra(fit_motives, Result, "fitting the timeline of motives"),
+    "rivals": _extra(try_rivals, Rivals, "predicting the second half", 2.5),
+    "reward_maps": _extra(map_rewards, RewardMaps, "mapping rewards", 0.5),
+    "timeline": _extra(fit_motives, Result, "fitting the timeline of motives", 25),
 }
 
 

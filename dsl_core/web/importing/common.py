@@ -46,6 +46,11 @@ def buttons(*own: View) -> View:
     return [html.Div(id="import-problem"), ui.actions(*own), dcc.Download("import-download")]
 
 
+def forget_problem() -> None:
+    """Once the form has changed, what its buttons last said is stale."""
+    set_props("import-problem", {"children": None})
+
+
 def go_on(upload_id: str, answers: Answers) -> None:
     go_to(start_reading(ReadRequest.of(workspace().uploads.get(upload_id), answers)))
 

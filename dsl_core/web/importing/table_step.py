@@ -118,6 +118,7 @@ def show_names(pattern: str | None, roles: list[str], upload_id: str) -> View:
 
 @callback(Output("import-preview", "children"), inputs={"form": _form(Input)})
 def preview(form: dict[str, Any]) -> View:
+    common.forget_problem()
     try:
         survey, mapping = _survey(form["upload"]), _mapping(form)
     except InputError as error:

@@ -95,6 +95,7 @@ def _stretch(found: Extraction, index: int, values: Form) -> View:
     inputs=[Input("review-number", "value"), track_form.form(Input)],
 )
 def review(number: float | None, values: Form) -> tuple[Any, ...]:
+    common.forget_problem()
     try:
         found = track_form.extraction_from(values)
     except InputError as error:

@@ -52,7 +52,7 @@ class AnimalsRequest(Request, Generic[Options, Outcome]):
         first = [Task(SIMULATE, 0, "simulating")] if self.simulation else []
         fits = [Task(method.name, each, method.doing, 0 if first else NOTHING) for each in animals]
         checks = [
-            Task(name, each, method.checks[name].doing, len(first) + each)
+            Task(name, each, method.checks[name].doing, len(first) + each, method.checks[name].cost)
             for name in method.wanted(self.settings)
             for each in animals
         ]
@@ -89,6 +89,10 @@ class FitRequest(AnimalsRequest[Settings, Result]):
     @property
     def method(self) -> Method[Settings, Result]:
         return TIMELINES
+
+    @property
+    def summary(self) -> str:
+        return super().summary + (", timelines only" if self.settings.timeline_only else "")
 
     def record(self, store: Store, animal: int) -> Record:
         """As this fit sees it: cut into blocks, if its settings say so."""

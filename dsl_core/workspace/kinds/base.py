@@ -17,6 +17,7 @@ class Task(NamedTuple):
     animal: int
     doing: str  # for a progress line
     needs: int = NOTHING  # index of the task that must finish first
+    cost: float = 1.0  # roughly, beside the job's other tasks
 
 
 class Request(Value):
