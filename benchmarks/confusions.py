@@ -1,4 +1,4 @@
-"""Which structures are taken for which: python benchmarks/confusions.py [MAZE]
+"""Which structures are taken for which: python -m benchmarks.confusions [MAZE]
 
 Simulated animals keep one structure for 10 sessions of 100 paths, and are fitted with every rule and map on offer.
 """

@@ -1,8 +1,9 @@
-"""The fault run, on loopback: python benchmarks/faults.py [kills] [disk] [damage] [twins] [load]
+"""The fault run, on loopback: python -m benchmarks.faults [kills] [disk] [damage] [twins] [load]
 
 It ends with an error if anything is lost. `disk` mounts a small file system, so it needs root on Linux.
 """
 
+import json
 import random
 import subprocess
 import sys
@@ -11,17 +12,34 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.request import Request, urlopen
 
 import numpy as np
 import psutil
-from harness import Server, wait_until
 
 from dsl_core import api
 from dsl_core.workspace.workspace import Workspace
+from tests.server import Server, wait_for
 
 JOBS, KILLS = 200, 50
 PEOPLE, VIEWS = 20, 12
 QUICK = api.Settings(timeline_only=True)
+
+
+def page_of(server: Server, path: str) -> str:
+    """What the server sends to draw a page."""
+    location = {"pathname": path, "search": ""}
+    body = {
+        "output": ".._pages_content.children..._pages_store.data..",
+        "outputs": [{"id": "_pages_content", "property": "children"}, {"id": "_pages_store", "property": "data"}],
+        "inputs": [{"id": "_pages_location", "property": name, "value": value} for name, value in location.items()],
+        "changedPropIds": ["_pages_location.pathname"],
+    }
+    headers = {"Content-Type": "application/json"}
+    with urlopen(
+        Request(f"{server.url}/_dash-update-component", json.dumps(body).encode(), headers), timeout=60
+    ) as answer:
+        return answer.read().decode()
 
 
 def animal(number: int) -> api.Record:
@@ -34,7 +52,7 @@ def submit(workspace: Workspace, number: int) -> str:
 
 
 def settle(workspace: Workspace) -> None:
-    wait_until(lambda: not any(job.is_active for job in workspace.queue.latest(0)))
+    wait_for(lambda: not any(job.is_active for job in workspace.queue.latest(0)))
 
 
 def check(workspace: Workspace, jobs: list[str]) -> None:
@@ -52,9 +70,9 @@ def kills(folder: Path) -> str:
     servers = interrupted = 0
     try:
         for _ in range(KILLS):
-            wait_until(lambda: len(workspace.queue.latest(0)) <= 2)
+            wait_for(lambda: len(workspace.queue.latest(0)) <= 2)
             jobs += [submit(workspace, len(jobs) + each) for each in range(JOBS // KILLS)]
-            wait_until(lambda: any(job.running for job in workspace.queue.latest(0)) or not workspace.queue.latest(0))
+            wait_for(lambda: any(job.running for job in workspace.queue.latest(0)) or not workspace.queue.latest(0))
             time.sleep(rng.uniform(0, 0.25))
             children = psutil.Process(server.process.pid).children()
             seen.update(children)
@@ -69,9 +87,8 @@ def kills(folder: Path) -> str:
                 with suppress(psutil.NoSuchProcess):
                     rng.choice(workers).kill()
         check(workspace, jobs)
-        assert (
-            len(workspace.queue.latest(10 * JOBS)) == len(workspace.datasets.latest(10 * JOBS)) == JOBS + 1
-        )  # and the example
+        with_example = JOBS + 1
+        assert len(workspace.queue.latest(10 * JOBS)) == len(workspace.datasets.latest(10 * JOBS)) == with_example
         seen.update(psutil.Process(server.process.pid).children())
     finally:
         server.process.kill()
@@ -92,7 +109,7 @@ def disk(folder: Path) -> str:
                 while True:
                     filler.write(bytes(4096))
             time.sleep(4)
-            assert "simulated-1" in server.page("/result/example")
+            assert "simulated-1" in page_of(server, "/result/example")
             try:
                 submit(workspace, 20)
             except OSError as error:
@@ -117,8 +134,8 @@ def damage(folder: Path) -> str:
         settle(workspace)
         file = workspace.file(jobs[1], "timeline-0")
         file.write_bytes(file.read_bytes()[:500])
-        assert "is damaged" in server.page(f"/result/{jobs[1]}")
-        assert all("is damaged" not in server.page(path) for path in ("/", "/jobs", f"/result/{jobs[0]}"))
+        assert "is damaged" in page_of(server, f"/result/{jobs[1]}")
+        assert all("is damaged" not in page_of(server, path) for path in ("/", "/jobs", f"/result/{jobs[0]}"))
         check(workspace, [jobs[0], workspace.rerun(jobs[1])])
     return "damaged result: its page says so, others are untouched, and running it again restores it"
 
@@ -128,22 +145,20 @@ def twins(folder: Path) -> str:
     with Server(folder) as one, Server(folder) as other:
         jobs = [submit(workspace, number) for number in range(30)]
         check(workspace, jobs)
-        assert all("simulated-30" in each.page(f"/result/{jobs[-1]}") for each in (one, other))
+        assert all("simulated-30" in page_of(each, f"/result/{jobs[-1]}") for each in (one, other))
     return "two servers on one folder: both work, and all results are equal"
 
 
 def load(folder: Path) -> str:
-    workspace, paths = (
-        Workspace(folder),
-        ["/", "/jobs", "/result/example", "/dataset/example", "/groups/example", "/simulate"],
-    )
+    workspace = Workspace(folder)
+    paths = ["/", "/jobs", "/result/example", "/dataset/example", "/groups/example", "/simulate"]
 
     def browse(person: int) -> list[float]:
         rng, waits = random.Random(person), []
         for _ in range(VIEWS):
             time.sleep(rng.uniform(0.5, 2.5))
             began = time.perf_counter()
-            assert "cannot be shown" not in server.page(rng.choice(paths))
+            assert "cannot be shown" not in page_of(server, rng.choice(paths))
             waits.append(time.perf_counter() - began)
         return waits
 
@@ -154,13 +169,13 @@ def load(folder: Path) -> str:
     with Server(folder) as server:
         settle(workspace)
         for path in paths:
-            server.page(path)
+            page_of(server, path)
         idle = slowest()
         study = workspace.start_recovery("load", api.Study(scenarios=api.paper_scenarios()))
         busy = slowest()
         assert workspace.queue.get(study).running
         began, job = time.perf_counter(), submit(workspace, 0)
-        wait_until(lambda: workspace.queue.get(job).status == "done")
+        wait_for(lambda: workspace.queue.get(job).status == "done")
         waited = time.perf_counter() - began
     return (
         f"{PEOPLE} people: 95% of pages within {idle:.3f} s idle and {busy:.3f} s under fits "

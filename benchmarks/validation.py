@@ -1,4 +1,4 @@
-"""How often the default fit is right, on simulated animals: python benchmarks/validation.py [SEED [STUDY...]]"""
+"""How often the default fit is right, on simulated animals: python -m benchmarks.validation [SEED [STUDY...]]"""
 
 import sys
 from collections.abc import Callable

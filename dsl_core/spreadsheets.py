@@ -4,6 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
+from dsl_core.errors import InputError
+
 
 def as_text(cell: object) -> object:
     """A spreadsheet runs text that starts like a formula; a leading apostrophe keeps it text. NaN is left empty."""
@@ -25,6 +27,8 @@ def workbook(sheets: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
+            if len(rows) > sheet.xls_rowmax:  # the library would drop the rest without a word
+                raise InputError(f"The table '{name}' has more rows than Excel allows. Download it as CSV.")
             for number, row in enumerate(rows):
                 for column, cell in enumerate(row):  # `write` would still take "{=...}" for a formula
                     (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)

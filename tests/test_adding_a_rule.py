@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_following_the_manual_adds_a_rule_that_is_recovered(tmp_path):
-    manual = (ROOT / "docs/extending.md").read_text()
+    manual = (ROOT / "docs/architecture.md").read_text()
     shutil.copytree(ROOT / "dsl_core", tmp_path / "dsl_core")
     (tmp_path / re.search(r"Save this as `(.+?)`", manual)[1]).write_text(
         re.search(r"```python\n(.+?)```", manual, re.S)[1]

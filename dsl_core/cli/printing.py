@@ -29,9 +29,10 @@ from dsl_core.wording.story import summary
 def progress(doing: str) -> Iterator[Progress]:
     """On standard error. A log is written to less often than a terminal."""
     look = "{desc}: {percentage:3.0f}% {bar:30} {remaining} to go"
-    with tqdm(desc=doing, total=1, bar_format=look, miniters=0, mininterval=0.1 if sys.stderr.isatty() else 10) as bar:
-        yield lambda done: bar.update(done - bar.n)
-        bar.update(1 - bar.n)
+    pause = 0.1 if sys.stderr.isatty() else 10
+    with tqdm(desc=doing, total=1000, bar_format=look, miniters=0, mininterval=pause) as bar:
+        yield lambda done: bar.update(round(1000 * done) - bar.n)
+        bar.update(1000 - bar.n)
 
 
 def subjects_json(subjects: Iterable[Value], comparisons: Iterable[Value] | None = None) -> str:

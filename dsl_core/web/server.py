@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from waitress.server import create_server
 
@@ -18,6 +19,7 @@ from dsl_core.workspace.workers import workers_for
 from dsl_core.workspace.workspace import Workspace
 
 THREADS = 8
+CONNECTIONS = 400  # each browser keeps up to six open, so waitress's own 100 would not serve twenty people
 
 
 def serve_forever(access: Access, port: int, data_dir: Path | None, workers: int | None, scheduler: str | None) -> None:
@@ -34,9 +36,8 @@ def serve_forever(access: Access, port: int, data_dir: Path | None, workers: int
         stack.enter_context(workers_for(workspace, workers, scheduler))
         app, host = create_app(workspace, access), access.host
         try:
-            server = create_server(
-                app.server, host=host, port=port, threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES
-            )
+            limits: dict[str, Any] = {"connection_limit": CONNECTIONS, "max_request_body_size": MAX_REQUEST_BYTES}
+            server = create_server(app.server, host=host, port=port, threads=THREADS, **limits)
         except (OSError, ValueError, OverflowError) as error:
             raise InputError(
                 f"Cannot listen on {host}, port {port}: {error}. Choose another --port or --host."

@@ -6,7 +6,6 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -164,8 +163,8 @@ class Queue:
             self._cache["active"] = [job.id, *active] if job.is_active else [each for each in active if each != job.id]
 
 
-@cache
 def _this_process() -> Process:
+    """Asked anew for each claim, as the time of creation moves when the system's clock is set."""
     process = psutil.Process()
     return process.pid, process.create_time()
 

@@ -1,8 +1,19 @@
 """What a user does on any page."""
 
+import os
 import re
+import shutil
 
 from playwright.sync_api import expect
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=CHROMIUM, args=["--disable-background-networking", "--disable-gpu"]
+    )
 
 
 def upload(page, *files):

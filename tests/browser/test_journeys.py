@@ -1,3 +1,7 @@
+import socket
+from contextlib import ExitStack
+from urllib.request import urlopen
+
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -108,3 +112,11 @@ def test_other_sites_and_other_names_are_refused(page):
     assert page.request.get("/health").status == 200
     assert page.request.get("/health", headers={"Host": "rebound.example"}).status == 400
     assert page.request.post("/upload", headers={"Origin": "http://other.example"}).status == 403
+
+
+def test_the_server_answers_while_twenty_browsers_keep_their_connections(page, server):
+    with ExitStack() as held:
+        for _ in range(20 * 6):
+            held.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        with urlopen(f"{server.url}/health", timeout=10) as answer:
+            assert answer.status == 200

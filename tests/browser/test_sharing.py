@@ -1,14 +1,15 @@
 import io
 import re
 import zipfile
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
 from dsl_core.cli import main
 from dsl_core.workspace.workspace import Workspace
-from tests.browser.conftest import Server
 from tests.browser.steps import download, finish, fit, upload
+from tests.server import Server
 from tests.support import HEADER
 
 NAMES = ("<script>document.title='ran'</script>", "=1+1", "../x", "{=A1}")
@@ -71,10 +72,8 @@ def test_a_view_is_named_found_deleted_restored_and_carried_in_a_project(page):
 
 @pytest.fixture
 def other(tmp_path):
-    started = []
-    yield lambda *options: started.append(Server(tmp_path, "--workers", "1", *options)) or started[-1]
-    for each in started:
-        each.stop()
+    with ExitStack() as running:
+        yield lambda *options: running.enter_context(Server(tmp_path, "--workers", "1", *options))
 
 
 def test_a_shared_server_shows_nothing_without_sign_in_but_a_linked_result(browser, other, tmp_path):

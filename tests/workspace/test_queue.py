@@ -3,7 +3,6 @@ import multiprocessing
 import os
 import pickle
 import sqlite3
-import time
 
 import psutil
 import pytest
@@ -15,6 +14,7 @@ from dsl_core.workspace.queue import Claim, Queue
 from dsl_core.workspace.reading import read_upload
 from dsl_core.workspace.workers import carry_out, workers_for
 from dsl_core.workspace.workspace import Workspace
+from tests.server import wait_for
 from tests.support import HEADER
 
 SPAWN = multiprocessing.get_context("spawn")
@@ -27,14 +27,6 @@ def in_another_process(code, folder):
     )
     process.start()
     return process
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 def test_tasks_wait_for_what_they_need_and_jobs_take_turns(tmp_path):

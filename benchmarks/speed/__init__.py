@@ -1,0 +1,1 @@
+"""How long everything takes, in yardsticks measured in the same run."""
