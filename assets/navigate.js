@@ -12,3 +12,9 @@ window.keepInAddress = (names, values) => {
   names.forEach((name, index) => query.set(name, values[index] ?? ""));
   history.replaceState(history.state, "", `?${query}`);
 };
+
+// On a page without figures, fetch plotly while the user reads, so that the next page draws at once.
+setTimeout(() => {
+  if (window.Plotly || !window._dashPlotlyJSURL || document.querySelector('script[src*="plotly.min.js"]')) return;
+  document.body.append(Object.assign(document.createElement("script"), { src: window._dashPlotlyJSURL }));
+}, 1000);

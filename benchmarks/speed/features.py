@@ -9,7 +9,7 @@ import numpy as np
 from joblib.externals.loky import get_reusable_executor
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.speed.meter import Cost, apart, command, family, measure, row
+from benchmarks.speed.meter import Cost, apart, command, family, measure, rounded, row
 from benchmarks.speed.targets import LAST_DRAWN
 from dsl_core import api
 from dsl_core.records.mapping import Mapping, Tracking, write_mapping
@@ -132,6 +132,7 @@ class Visitor:
 
     def open(self, address: str) -> None:
         self.page.goto(self.server.url + address, wait_until="networkidle")
+        self.page.wait_for_timeout(2000)  # a glance at the page
 
     def timed(self, action: Callable[[], object], outcome: str = "main") -> Cost:
         def work() -> None:
@@ -170,4 +171,8 @@ def run(folder: Path, seed: int) -> None:
 def _cell(costs: list[Cost | None]) -> str:
     """Yardsticks on the usual input and on the large one, then the large one's peak memory."""
     usual, large = costs
-    return f"{usual.yardsticks:,.1f} / {large.yardsticks:,.0f} ({large.megabytes:,.0f} MB)" if usual and large else ""
+    return (
+        f"{rounded(usual.yardsticks)} / {rounded(large.yardsticks)} ({large.megabytes:,.0f} MB)"
+        if usual and large
+        else ""
+    )

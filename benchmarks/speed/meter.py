@@ -29,7 +29,7 @@ def yardstick(rat: str = "rat1") -> float:
 
 
 def measure(work: Callable[[], object], processes: Callable[[], list[psutil.Process]] = list) -> Cost:
-    """A shared machine's speed drifts, so each piece of work gets a yardstick of its own."""
+    """A shared machine's speed drifts, so the yardstick is taken before each piece of work and after it."""
     unit, sizes, is_over = yardstick(), [0], threading.Event()
 
     def sample() -> None:
@@ -46,7 +46,7 @@ def measure(work: Callable[[], object], processes: Callable[[], list[psutil.Proc
     seconds = time.perf_counter() - began
     is_over.set()
     sample()
-    return Cost(seconds, seconds / unit, max(sizes) / 1e6)
+    return Cost(seconds, seconds / ((unit + yardstick()) / 2), max(sizes) / 1e6)
 
 
 def family(pid: int | None = None) -> list[psutil.Process]:
@@ -71,6 +71,10 @@ def apart(function: Callable[..., Answer], *arguments: Any) -> Answer:
     """Call it in a fresh process, so that its peak memory is its own."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def rounded(yardsticks: float) -> str:
+    return f"{yardsticks:,.{int(yardsticks < 10)}f}"
 
 
 def row(*cells: object) -> None:

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.speed.meter import SHARED, Cost, command, measure, row
+from benchmarks.speed.meter import SHARED, Cost, command, measure, rounded, row
 from dsl_core import api
 from dsl_core.records.path_table import write_path_table
 from dsl_core.workspace.workspace import Workspace
@@ -25,9 +25,7 @@ LAST_DRAWN = {
 
 
 def show(what: str, most: int, cost: Cost) -> None:
-    row(
-        what, f"{cost.seconds:.2f}", f"{cost.yardsticks:.3g}" if cost.yardsticks < 100 else round(cost.yardsticks), most
-    )
+    row(what, f"{cost.seconds:.2f}", rounded(cost.yardsticks), f"{most:,}")
 
 
 def run(folder: Path, seed: int) -> None:

@@ -43,7 +43,7 @@ class Frame(NamedTuple):
         return [
             dcc.Store(self.store, data=shown),
             dcc.Store("animal-address", data=[job.id, animal]),
-            job_view.poll(job.is_active, 200),
+            job_view.poll(job.is_active, _pause(shown)),
             _heading(job),
             job_view.banner(job),
             html.Div(self._overview(shown), id="overview"),
@@ -62,6 +62,7 @@ class Frame(NamedTuple):
                 set_props("overview", {"children": self._overview(now)})
             if (now.steps, now.status) != (before.steps, before.status):
                 redraw(job, before)
+                set_props("poll", {"interval": _pause(now)})
             return no_update if now == before else now
 
         job_view.polled(self.store)(refresh)
@@ -84,6 +85,11 @@ class Frame(NamedTuple):
         key = html.P(list(map(ui.structure_label, structures)), className="hint swatches")
         table = ui.table(self.header, rows, shown.animal, most=6)
         return [ui.card(None, table, key, kind="overview"), self.below(shown.job)]
+
+
+def _pause(shown: Shown) -> int:
+    """Milliseconds between polls. Once there is something to read, redrawing should not take a core from the fits."""
+    return 1000 if shown.steps else 200
 
 
 def _heading(job: Job) -> View:
