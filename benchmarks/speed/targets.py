@@ -11,6 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.speed.meter import SHARED, Cost, command, measure, rounded, row
 from dsl_core import api
 from dsl_core.records.path_table import write_path_table
+from dsl_core.records.visit_log import write_visit_log
 from dsl_core.workspace.workspace import Workspace
 from tests.browser.steps import launch
 from tests.server import Server, wait_for
@@ -83,7 +84,11 @@ def _in_python(folder: Path, seed: int) -> None:
     timelines = partial(api.fit_all, rats, api.Settings(timeline_only=True), workers=1)
     show("The timelines of 85 rats, on one core", 2000, measure(timelines))
     show("The four models of 19 mice, on one core", 100, measure(partial(api.fit_all_curiosity, mice, talk, workers=1)))
-    long = api.Scenario(structures=("drl-origin",), session_lengths=(200,) * 50)
-    study = api.Study(scenarios=(long,), animals=100, settings=api.Settings(seed=seed))
-    (folder / "long.csv").write_text(write_path_table(study.records()))
-    show("Reading a table of a million rows", 60, measure(partial(api.read, folder / "long.csv")))
+    for name, maze, animals, write in (
+        ("paths", "t-maze", 100, write_path_table),
+        ("visits", "w-track", 50, write_visit_log),
+    ):
+        long = api.Scenario(maze=api.load_maze(maze), structures=("drl-origin",), session_lengths=(200,) * 50)
+        study = api.Study(scenarios=(long,), animals=animals, settings=api.Settings(seed=seed))
+        (folder / "long.csv").write_text(write(study.records()))
+        show(f"Reading a million rows of {name}", 60, measure(partial(api.read, folder / "long.csv", maze=maze)))

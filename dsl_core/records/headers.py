@@ -70,6 +70,7 @@ def table_in(grid: Grid, name: str, start: Start, unique: Collection[str]) -> Ta
 def _cells(table: Table, grid: Grid, first: int, header: Row) -> list[str]:
     """The body, row after row in one list: a million lists would keep the garbage collector busy."""
     width, kept = len(header), list[str]()
+    shared = dict[str, str]().setdefault  # equal cells become one object, which saves most of the memory
     most = min(MAX_ROWS, MAX_CELLS // max(width, 1))
     past_limit = f"{grid.file} is past the limit of {most:,} rows or {MAX_COLUMNS} columns. Split it."
     if width > MAX_COLUMNS or grid.content.count(b"\n") > most + first + len(grid.head):
@@ -86,7 +87,7 @@ def _cells(table: Table, grid: Grid, first: int, header: Row) -> list[str]:
                     table.problems.append((row, f"{problem} Look for a stray separator or a decimal comma."))
                     continue
                 cells = (cells + [""] * width)[:width]
-            kept += cells
+            kept += map(shared, cells, cells)
             table.rows.append(row)
     except csv.Error as error:
         raise InputError(

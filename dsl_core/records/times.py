@@ -17,6 +17,7 @@ LATEST = 1e14  # seconds; this leaves room for milliseconds since 1970, which ge
 OTHER_UNIT_RATIO = 200  # a session this many times slower or faster than the rest is in another unit
 CLOCK = re.compile(r"(?:(\d{1,4}):|(?=.*[.,]))([0-5]?\d):([0-5]\d(?:[.,]\d+)?)")  # 1:02:03, or 2:03.5
 DATE_AND_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d.*")
+PLAIN = re.compile(r"\d{1,12}(\.\d*)?", re.ASCII)
 THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*")
 TIME_LIKE = re.compile(r"dur|leg|laten|time|(.*_)?(time|timestamp|duration|ms|msec|sec|seconds|rt|t)(_|$)")
 
@@ -44,6 +45,10 @@ def seconds_in(table: Table, column: str) -> FloatArray:
     if marked and all(map(THOUSANDS.fullmatch, marked)):
         problem = f"'{marked[0]}' may have a thousands separator. Write milliseconds without one."
         table.complain(table.columns[column].index(marked[0]), column, problem)
+    if column not in table.columns:
+        return np.full(len(table.rows), math.nan)
+    if all(map(PLAIN.fullmatch, table.columns[column])):  # a clock's cells all differ, so parsing each is slow
+        return np.array(table.columns[column], float) / per_second
     return np.array(table.parsed(column, partial(seconds_cell, per_second=per_second), math.nan))
 
 

@@ -1,10 +1,15 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dsl_core import api
 from dsl_core.records.path_table import write_path_table
 from dsl_core.records.visit_log import write_visit_log
-from tests.support import read_content, record_of
+from tests.records.samples import routes
+from tests.support import read_content, record_of, seeds
 
 HEADER = "subject,group,session,place,reward,time_s"
 
@@ -57,3 +62,22 @@ def test_a_log_may_skip_the_junction_where_only_one_way_joins_two_sites():
 def test_a_fault_is_named_with_its_row(visits, message):
     with pytest.raises(api.InputError, match=message):
         log(visits)
+
+
+@given(seeds, st.sampled_from(["t-maze", "w-track", "radial-maze"]))
+def test_any_walk_is_cut_at_its_reward_sites(seed, name):
+    rng, maze, rows, wanted = np.random.default_rng(seed), api.load_maze(name), [], []
+    for session in range(1, 4):
+        first = list(maze.paths[0].route) if session == 1 else [rng.choice(list(maze.exits))]
+        walk = [*first, *[None] * rng.integers(12)]
+        for at in range(len(first), len(walk)):
+            walk[at] = rng.choice(maze.exits[walk[at - 1]])
+        rows += [f"r,a,{session},{place},0,{2 * at}" for at, place in enumerate(walk)]
+        stops = [at for at, place in enumerate(walk) if place in maze.sites]
+        wanted += [(session, tuple(walk[start : end + 1])) for start, end in pairwise(stops)]
+    (record,) = read_content("log.csv", "\n".join([HEADER, *rows]).encode(), maze=maze)
+    known = {path.route for path in maze.paths}
+    found = zip(record.session_of_row, routes(record), record.seconds.sum(axis=1), strict=True)
+    assert [(record.sessions[at], route, seconds) for at, route, seconds in found] == [
+        (session, route, 2 * len(route) - 2) if route in known else (session, None, 0) for session, route in wanted
+    ]

@@ -13,6 +13,7 @@ from dsl_core.errors import InputError
 from dsl_core.mazes.maze import Maze
 from dsl_core.names import tidy
 from dsl_core.records.cells import one_of
+from dsl_core.records.cutting import Visits, record_from
 from dsl_core.records.judging import paid_by_rule
 from dsl_core.records.mapping import Mapping, Tracking
 from dsl_core.records.naming import named_by
@@ -20,8 +21,8 @@ from dsl_core.records.record import OTHER, Record, SessionName
 from dsl_core.records.session_names import MAX_NAME_LENGTH, name_cell, session_cell
 from dsl_core.records.times import doubt_about_unit
 from dsl_core.records.tracking.track import About, Track
-from dsl_core.records.tracking.visits import seconds_of, visits_in
-from dsl_core.records.visit_log import COLUMNS, Visit, path_row, record_of_rows, ways_in
+from dsl_core.records.tracking.visits import Visit, seconds_of, visits_in
+from dsl_core.records.visit_log import COLUMNS
 from dsl_core.spreadsheets import csv_text
 from dsl_core.values import Value
 
@@ -108,10 +109,11 @@ def _extracted(track: Track, maze: Maze, mapping: Mapping, how: Tracking, edits:
     )
     visits, applied = _corrected(visits, edits.corrections, maze)
     stops = [at for at, visit in enumerate(visits) if visit.place in maze.sites]
-    stretches, ways = [visits[start : stop + 1] for start, stop in pairwise(stops)], ways_in(maze)
-    record = record_of_rows(
-        subject, maze, [session], [0, len(stretches)], [path_row(maze, ways, each) for each in stretches]
-    )
+    stretches = [visits[start : stop + 1] for start, stop in pairwise(stops)]
+    places, spans = list(maze.exits), np.array(list(pairwise(stops)), np.int64).reshape(-1, 2)
+    columns = np.array([(places.index(place), paid, time) for place, paid, time in visits]).reshape(-1, 3).T
+    seen = Visits(columns[0].astype(np.int64), columns[1], columns[2])
+    record = record_from(subject, maze, [session], np.array([len(spans)]), seen, spans)
     record = record if how.reward else paid_by_rule(record)
     given = {each.ended: each.reward for each in applied if each.reward is not None}
     reward = np.array(
@@ -151,9 +153,7 @@ def _corrected(
             times if len(old) == len(each.places) else np.linspace(each.began, each.ended, len(each.places)).tolist()
         )
         paid = {(visit.place, visit.time): visit.reward for visit in old}
-        new = [
-            Visit(place, paid.get((place, time), 0.0), time, 0) for place, time in zip(each.places, times, strict=True)
-        ]
+        new = [Visit(place, paid.get((place, time), 0.0), time) for place, time in zip(each.places, times, strict=True)]
         spliced = [*visits[: at[each.began]], *new, *visits[at[each.ended] + 1 :]]
         visits = [next(same) for _, same in groupby(spliced, lambda visit: visit.place)]
         applied.append(each)

@@ -11,12 +11,17 @@ from dsl_core.records.mapping import Tracking
 from dsl_core.records.tracking.cleaning import Cleaned, cleaned
 from dsl_core.records.tracking.stays import inside, stays_in, zone_of_frames
 from dsl_core.records.tracking.track import CLOCK, Track
-from dsl_core.records.visit_log import Visit
 from dsl_core.records.vocabulary import PER_SECOND, Unit
 
 SHORTEST_STEP, LONGEST_STEP = 0.0004, 2.0  # seconds between samples; beyond them the unit must be another
 LONG_GAP = 0.3  # seconds
 REWARD_SLACK = 2.0  # seconds that a reward may come before a visit or after it
+
+
+class Visit(NamedTuple):
+    place: str
+    reward: float
+    time: float
 
 
 class Found(NamedTuple):
@@ -68,7 +73,7 @@ def visits_in(track: Track, maze: Maze, how: Tracking, times: FloatArray) -> Fou
         "Entries left out as too brief, or as flicker at a zone's edge": flickers,
         f"Rewards left out because the animal was not at a reward site within {REWARD_SLACK:g} s": strays,
     }
-    visits = list(map(Visit, places, rewards.tolist(), spans[:, 0].tolist(), range(len(places))))
+    visits = list(map(Visit, places, rewards.tolist(), spans[:, 0].tolist()))
     return Found(visits, counts, times[kept], positions, gaps)
 
 

@@ -8,7 +8,7 @@ from dsl_core.errors import InputError
 from dsl_core.figures.track import stretch_figure
 from dsl_core.records.judging import outcome_names, outcomes_of
 from dsl_core.records.tracking.extraction import Correction, Extraction, places_in
-from dsl_core.records.visit_log import Visit
+from dsl_core.records.tracking.visits import Visit
 from dsl_core.web import components as ui
 from dsl_core.web import controls
 from dsl_core.web.callbacks import refusable
