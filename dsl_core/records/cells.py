@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
 from dsl_core.errors import suggest
-from dsl_core.names import tidy
+from dsl_core.names import spelled, tidy
 from dsl_core.records.table import Parsed, Table
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
@@ -36,7 +36,7 @@ def yes_or_no(cell: str) -> float:
 
 def label_of(cell: str) -> str:
     """A label without regard to case and spacing. Signs count, since + and - may be two labels; 2.0 is 2."""
-    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", " ".join(cell.casefold().split()))
+    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", spelled(cell).casefold())
 
 
 def one_of(names: Sequence[str]) -> Callable[[str], int]:

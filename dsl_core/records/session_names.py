@@ -6,6 +6,7 @@ from datetime import datetime
 from dateutil import parser
 
 from dsl_core.errors import InputError
+from dsl_core.names import spelled
 from dsl_core.records.record import SessionName
 
 MAX_NAME_LENGTH = 100
@@ -25,9 +26,9 @@ class UnclearDateError(InputError):
 def name_cell(cell: str) -> str:
     if not cell:
         raise ValueError("the cell is empty. Fill it in on every row.")
-    if len(cell) > MAX_NAME_LENGTH or not " ".join(cell.split()).isprintable():
+    if len(cell) > MAX_NAME_LENGTH or not spelled(cell).isprintable():
         raise ValueError(f"a name must be printable text of at most {MAX_NAME_LENGTH} characters.")
-    return " ".join(cell.split())
+    return spelled(cell)
 
 
 def session_cell(cell: str) -> SessionName:

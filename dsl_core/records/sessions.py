@@ -10,6 +10,7 @@ import numpy as np
 
 from dsl_core.arrays import FloatArray, IntArray
 from dsl_core.errors import InputError
+from dsl_core.names import spelled
 from dsl_core.records.ordering import order_by, restart_in
 from dsl_core.records.record import SessionName
 from dsl_core.records.session_names import MAX_NAME_LENGTH, UnclearDateError, in_order, name_cell, session_cell
@@ -53,7 +54,7 @@ def animals_in(table: Table, ours: Collection[str], times: FloatArray) -> Iterat
 
 def _grouped(table: Table) -> dict[str, dict[SessionName, IntArray]]:
     """A table with no `subject` column holds one animal, named after the file or the sheet."""
-    subjects = table.parsed("subject", name_cell, table.name.rpartition("/")[2][:MAX_NAME_LENGTH])
+    subjects = table.parsed("subject", name_cell, spelled(table.name.rpartition("/")[2])[:MAX_NAME_LENGTH])
     sessions: list[SessionName] = table.parsed("session", session_cell, "")
     table.stop_if_faulty()
     (animal, animals), (session, names) = _numbered(subjects), _numbered(sessions)
@@ -115,7 +116,7 @@ def _skipped(trials: list[FloatArray]) -> list[str]:
 
 def _traits(table: Table, rows: list[int], others: list[str]) -> tuple[dict[str, str], list[str]]:
     """The columns that hold one value in these rows, and the names of those that hold several."""
-    held = {name: {cell.strip() for cell in set(map(table.columns[name].__getitem__, rows))} - {""} for name in others}
+    held = {name: {spelled(cell) for cell in set(map(table.columns[name].__getitem__, rows))} - {""} for name in others}
     kinds = {name: len({each.casefold() for each in found}) for name, found in held.items()}
     traits = {name: min(held[name])[:MAX_NAME_LENGTH] for name in others if kinds[name] == 1}
     return traits, [name for name in others if kinds[name] > 1]

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from dsl_core.errors import InputError
+from dsl_core.names import spelled
 from dsl_core.records.grid import Grid
 from dsl_core.records.headers import Start, table_in
 from dsl_core.records.parts import parts_of
 from dsl_core.records.record import Record
+from dsl_core.records.session_names import MAX_NAME_LENGTH, name_cell
 from dsl_core.records.table import MAX_FILE_BYTES, too_large
 
 NAME_COLUMNS = ("subject", "animal", "id", "name", "rat", "mouse")
@@ -27,11 +29,10 @@ def read_sheet(file: str, content: bytes) -> Sheet:
     if len(table.columns) < 2:
         raise InputError(f"{file} needs a second column, such as group, beside '{key}'.")
     sheet: Sheet = {}
-    for index, name in enumerate(table.columns[key]):
-        traits = {
-            column: " ".join(cells[index].split())[:100] for column, cells in table.columns.items() if column != key
-        }
-        if sheet.setdefault(" ".join(name.split()).casefold(), traits) != traits:
+    others = {column: cells for column, cells in table.columns.items() if column != key}
+    for index, name in enumerate(table.parsed(key, name_cell, "")):
+        traits = {column: spelled(cells[index])[:MAX_NAME_LENGTH] for column, cells in others.items()}
+        if name and sheet.setdefault(name.casefold(), traits) != traits:
             table.complain(index, key, f"'{name[:40]}' is listed twice, with different values.")
     table.stop_if_faulty()
     return sheet

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import compress
 
 from dsl_core.errors import InputError
-from dsl_core.names import tidy
+from dsl_core.names import spelled, tidy
 from dsl_core.records.cells import label_of
 from dsl_core.records.mapping import LEAVE_OUT, Mapping
 from dsl_core.records.naming import named_by
@@ -89,7 +89,7 @@ def _without_omitted(table: Table, mapping: Mapping, notes: Notes) -> Table:
     if not any(keep):
         raise InputError(f"{table.file}: the mapping leaves out every row.")
     subjects = table.columns.get("subject")
-    owners = [" ".join(each.split()).casefold() for each in subjects] if subjects else [None] * len(keep)
+    owners = [spelled(each).casefold() for each in subjects] if subjects else [None] * len(keep)
     remaining = set(compress(owners, keep))
     for owner, count in Counter(owner for owner, kept in zip(owners, keep, strict=True) if not kept).items():
         whose = "" if owner in remaining else f" of '{owner}', which has no others,"

@@ -5,8 +5,9 @@ from scipy import stats
 from dsl_core import api
 from dsl_core.analysis.groups import compare, holm, permutation_p
 from dsl_core.analysis.onsets import Onset, not_yet_switched, sessions_before_switch
-from dsl_core.records.sheet import read_sheet
+from dsl_core.records.sheet import read_sheet, traits_of
 from dsl_core.wording.groups import group_sentences
+from tests.support import read_content
 
 
 def test_one_comparison_agrees_with_scipy():
@@ -68,3 +69,8 @@ def test_a_planted_difference_is_found_with_groups_from_a_sheet():
     assert (cohort.by, list(cohort.left_out.values())) == ("drug", [0, 1, 1])
     (share,) = [each for each in cohort.comparisons if each.measure == "Share of sessions with the origin map"]
     assert (share.differs, share.animals, share.difference) == (True, (7, 6), pytest.approx(1, abs=0.15))
+
+
+def test_an_animal_named_by_a_file_from_macos_is_found_in_a_sheet():
+    records = read_content("Zoe\u0308.csv", b"session,start,path,reward\n1,LF,good,1")
+    assert traits_of(records, read_sheet("sheet.csv", "Rat,Group\nZO\u00cb,sham\n".encode())) == {"group": ["sham"]}
