@@ -37,6 +37,7 @@ CASES: dict[str, Callable[[int], api.Record]] = {
     "rat1": lambda _: rat("rat1"),
     "rat5, in its own yardsticks": lambda _: rat("rat5"),
     "rat1, each session ten times as long": lambda _: from_sessions(rat("rat1"), [[at] * 10 for at in range(43)]),
+    "rat1, each session ten times in a row": lambda _: from_sessions(rat("rat1"), [[at // 10] for at in range(430)]),
     "rat1, all its sessions ten times over": lambda _: from_sessions(rat("rat1"), [[at] for at in range(43)] * 10),
     "Simulated, of rat1's size": partial(like_rat1, 1, 1),
     "Simulated, ten times the paths": partial(like_rat1, 1, 10),

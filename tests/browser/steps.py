@@ -29,6 +29,7 @@ def upload(page, *files):
 
 
 def choose(page, label, option):
+    expect(page.locator("._dash-loading-callback")).to_have_count(0)  # an answer on its way may replace the field
     page.locator(".field:visible", has=page.get_by_text(label, exact=True)).locator("button").first.click()
     page.locator(".dash-dropdown-option", has_text=re.compile(f"^{re.escape(option)}$")).click()
 

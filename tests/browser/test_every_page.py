@@ -20,6 +20,7 @@ PAGES = {  # each with the last thing that it draws
     "/result/none": ".empty",
     "/nowhere": ".empty",
 }
+TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def assert_usable(page):
@@ -53,6 +54,8 @@ def test_the_mapping_step_is_usable_and_its_choices_work_by_keyboard(page):
     page.get_by_role("button", name="Times are in").focus()
     page.keyboard.press("Enter")
     expect(page.get_by_role("radio", name="Milliseconds")).to_be_focused()
+    page.evaluate(TWO_FRAMES)  # Dash focuses the chosen option once more, a frame after the list opens
     page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("radio", name="Minutes")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Times are in")).to_have_accessible_description("Minutes")

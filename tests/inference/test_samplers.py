@@ -95,7 +95,7 @@ def test_too_many_timelines_to_list_is_reported_and_the_posterior_stays_right():
     np.testing.assert_allclose(result.fits["separate"].posterior, result.fits["shared"].posterior, atol=0.06)
 
 
-@pytest.mark.parametrize("has_pygmo", {optimise.HAS_PYGMO, False})
+@pytest.mark.parametrize("has_pygmo", sorted({optimise.HAS_PYGMO, False}))
 def test_both_optimisers_find_peaks_inside_and_on_the_edge(monkeypatch, has_pygmo):
     monkeypatch.setattr(optimise, "HAS_PYGMO", has_pygmo)
     peak, _ = optimise.climb(lambda at: -((at[0] - 0.3) ** 2) * 50 - (at[1] - 1.4) ** 2, [0.9, 0.1], 1e-4)
