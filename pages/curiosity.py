@@ -27,7 +27,7 @@ def _recovery(job_id: str) -> View:
     return request.simulation and view.recovery(request.simulation, list(mice))
 
 
-HEADER = ("Mouse", "Best of the four models", "Its loss", "Markov chain", "Motive, first block to last")
+HEADER = ("Mouse", "Best of the four models", "Its loss", "Markov chain", "Motive, first to last", "Did it switch?")
 FRAME = Frame("curiosity-shown", HEADER, view.overview_cells, "timeline", _recovery)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from textwrap import wrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -13,6 +14,7 @@ from dsl_core.figures import style
 from dsl_core.figures.timeline import strip_trace, structure_key
 
 HEIGHT = 300
+TITLE_LETTERS = 34  # as many as fit along an axis of that height
 COLOURS = ("#2a9d8f", "#d55e00", "#8e6bbf", "#8a94a3", "#a89b1c", "#c2558f", "#4d8fd1")  # apart from the structures'
 Members = Mapping[str, Sequence[int]]
 
@@ -140,7 +142,7 @@ def measure_figure(name: str, values: Mapping[str, Sequence[float]]) -> go.Figur
         HEIGHT,
         [["group", name], *((group, value) for group, own in values.items() for value in own)],
         xaxis=style.axis("Group", type="category"),
-        yaxis=style.axis(name, hoverformat=".3~f"),
+        yaxis=style.axis("<br>".join(wrap(name, TITLE_LETTERS)), hoverformat=".3~f"),
         showlegend=False,
         hovermode="closest",
     )

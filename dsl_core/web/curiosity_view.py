@@ -29,8 +29,8 @@ WEIGHTS = {
 
 
 def overview_cells(mouse: Curiosity) -> list[View]:
-    timeline = mouse.timeline and result_view.overview_cells(mouse.timeline)[0]
-    return [mouse.best, f"{mouse.loss[mouse.best]:.3f}", f"{mouse.loss['markov3']:.3f}", timeline]
+    timeline = result_view.overview_cells(mouse.timeline) if mouse.timeline else []
+    return [mouse.best, f"{mouse.loss[mouse.best]:.3f}", f"{mouse.loss['markov3']:.3f}", *timeline]
 
 
 def answer(mouse: Curiosity) -> View:

@@ -42,7 +42,8 @@ def tests(comparisons: Sequence[Comparison] | None) -> View:
         "The animal is the unit. P-values come from shuffling animals between groups, and intervals from Welch's t. "
         f"Both are corrected for all {len(rows)} comparisons."
     )
-    return ui.card(title, ui.table(["Measure", "Verdict", *COMPARISON_HEADER[first:]], rows), ui.hint(method))
+    table = ui.table(["Measure", "Verdict", *COMPARISON_HEADER[first:]], rows)
+    return ui.card(title, table, ui.hint(method), kind="comparisons")
 
 
 def every_timeline(results: Sequence[Result], members: figures.Members) -> View:

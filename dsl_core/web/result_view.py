@@ -17,7 +17,13 @@ from dsl_core.web.components import View
 from dsl_core.web.context import behaviour_of
 from dsl_core.wording.phrases import CARRY_OVERS, estimate_cells, timeline_in_brief
 from dsl_core.wording.story import convergence, rival_sentence, rival_sentences, story
-from dsl_core.wording.verdicts import episodes_verdict, prediction_verdict, replicas_verdict, switch_verdict
+from dsl_core.wording.verdicts import (
+    episodes_verdict,
+    model_verdicts,
+    prediction_verdict,
+    replicas_verdict,
+    switch_verdict,
+)
 
 BEST = "best"
 NOT_RUN = {
@@ -53,9 +59,11 @@ def readings(result: Result) -> dict[str, Reading]:
 
 def summary(result: Result) -> View:
     doubts = convergence(result)
+    warned = [f"{each.headline}." for each in model_verdicts(result) if each.tone == "caution"]
     return [
         ui.problems("The search did not fully converge", doubts, "caution") if doubts else None,
         ui.story(story(result)),
+        ui.problems("The checks below advise caution", warned, "caution") if warned else None,
         *map(ui.hint, result.notes),
     ]
 

@@ -1,5 +1,6 @@
 """Comparisons between groups in plain sentences."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from dsl_core.analysis.groups import FEWEST_TO_TEST, Comparison, could_differ
@@ -8,6 +9,7 @@ from dsl_core.wording.phrases import counted, listed
 from dsl_core.wording.story import convergence
 from dsl_core.wording.verdicts import Verdict, episodes_verdict, prediction_verdict, replicas_verdict
 
+MOST_DECIMALS = 6
 COMPARISON_HEADER = (
     "Groups",
     "Animals",
@@ -18,19 +20,25 @@ COMPARISON_HEADER = (
 )
 
 
+def _decimals(each: Comparison) -> int:
+    """Enough for two digits of the interval's half-width."""
+    reach = (each.interval[1] - each.interval[0]) / 2 or abs(each.difference)
+    return min(max(1 - math.floor(math.log10(reach)), 0), MOST_DECIMALS)
+
+
 def _means(each: Comparison) -> list[str]:
     """The second group's first, as in "lesion against control"."""
-    digits = 4 if max(each.means) >= 1 else 3
-    return [f"{mean:.{digits}g}" for mean in each.means[::-1]]
+    return [f"{mean:z.{_decimals(each)}f}" for mean in each.means[::-1]]
 
 
 def comparison_cells(each: Comparison) -> list[str]:
+    difference, low, high = (f"{value:z.{_decimals(each)}f}" for value in (each.difference, *each.interval))
     return [
         " against ".join(each.groups[::-1]),
         f"{each.animals[1]}, {each.animals[0]}",
         ", ".join(_means(each)),
-        f"{each.difference:+.2g} ({each.interval[0]:+.2g} to {each.interval[1]:+.2g})",
-        "" if each.hedges_g is None else f"{each.hedges_g:+.2f}",
+        f"{difference} ({low} to {high})",
+        "" if each.hedges_g is None else f"{each.hedges_g:z.2f}",
         f"{each.p:.2g}",
     ]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dsl_core.analysis.results import CONFIDENT, Explanation, Fit, LastingSwitch, Result
 from dsl_core.learning.structures import structure_named
 from dsl_core.wording.phrases import CARRY_OVERS, listed, named_spans, spans, timeline_in_brief
-from dsl_core.wording.verdicts import episodes_verdict, prediction_verdict, replicas_verdict, switch_verdict
+from dsl_core.wording.verdicts import model_verdicts, switch_verdict
 
 FAR_BEHIND = 10.0  # nats; doubts about such a fit do not touch the answer
 UNCLEAR = 0.6
@@ -104,12 +104,6 @@ def rival_sentences(result: Result) -> list[str]:
 
 def summary(result: Result) -> list[str]:
     """A result in plain sentences, with any doubt about convergence first."""
-    verdicts = [
-        switch_verdict(result),
-        episodes_verdict(result),
-        result.replicas and replicas_verdict(result.replicas, result.unit),
-        result.prediction and prediction_verdict(result.prediction, result.unit),
-    ]
-    checks = [str(verdict) for verdict in verdicts if verdict]
+    checks = [str(verdict) for verdict in (switch_verdict(result), *model_verdicts(result)) if verdict]
     untested = ["Whether a switch is supported was not tested."] if result.lead.switches and not result.switch else []
     return [*convergence(result), *story(result), *untested, *checks, *rival_sentences(result), *result.notes]

@@ -105,3 +105,13 @@ def replicas_verdict(replicas: Replicas, unit: str = "session") -> Verdict:
     if min(band.inside for band in replicas.bands.values()) < POOR_BAND:
         return Verdict("caution", "The model misses part of this animal's behaviour", detail)
     return Verdict("good", "Simulated animals behave like this one", detail)
+
+
+def model_verdicts(result: Result) -> list[Verdict]:
+    """Of the finished checks on whether the model suits this animal."""
+    verdicts = (
+        episodes_verdict(result),
+        result.replicas and replicas_verdict(result.replicas, result.unit),
+        result.prediction and prediction_verdict(result.prediction, result.unit),
+    )
+    return [each for each in verdicts if each]

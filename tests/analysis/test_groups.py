@@ -6,7 +6,7 @@ from dsl_core import api
 from dsl_core.analysis.groups import compare, holm, permutation_p
 from dsl_core.analysis.onsets import Onset, not_yet_switched, sessions_before_switch
 from dsl_core.records.sheet import read_sheet, traits_of
-from dsl_core.wording.groups import group_sentences
+from dsl_core.wording.groups import comparison_cells, group_sentences
 from tests.support import read_content
 
 
@@ -39,6 +39,19 @@ def test_a_plain_difference_survives_hundreds_of_comparisons():
     rng = np.random.default_rng(0)
     noise = {str(each): {"a": rng.random(12), "b": rng.random(12)} for each in range(600)}
     assert compare({"plain": {"a": rng.random(12), "b": 5 + rng.random(12)}} | noise)[0].differs
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cells"),
+    [  # t(4) = 2.776 and the standard error is sqrt(2/3) of the scale, so the half-width is 2.267 of it
+        ([1, 2, 3], [2, 3, 4], ["3.0, 2.0", "1.0 (-1.3 to 3.3)"]),
+        ([1e-4, 2e-4, 3e-4], [2e-4, 3e-4, 4e-4], ["0.00030, 0.00020", "0.00010 (-0.00013 to 0.00033)"]),
+        ([100, 200, 300], [200, 300, 400], ["300, 200", "100 (-127 to 327)"]),
+        ([0] * 6, [1] * 6, ["1.0, 0.0", "1.0 (1.0 to 1.0)"]),
+    ],
+)
+def test_a_comparison_is_rounded_to_suit_its_interval(first, second, cells):
+    assert comparison_cells(*compare({"x": {"a": first, "b": second}}))[2:4] == cells
 
 
 def test_holm_by_hand():
