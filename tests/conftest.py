@@ -1,5 +1,6 @@
 import importlib.util
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ settings.load_profile("quick")
 
 def pytest_sessionstart(session):
     """Compile the kernels once, before every test process and every server would do so at the same time."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `dsl` does: idle threads spin on the other process's core
     if not hasattr(session.config, "workerinput"):
         api.fit(api.simulate(api.Scenario(session_lengths=(5, 5))))
 

@@ -47,7 +47,8 @@ def recovery_verdict(recovery: Recovery) -> Verdict:
     if worst.right.value < GOOD_ENOUGH:
         detail = f"Only {worst.right.value:.0%} of the sessions that used {worst.structure} were given to it."
         return Verdict("caution", "Some strategies are taken for others", detail + few)
-    detail = f"Each strategy got at least {math.floor(100 * worst.right.value)}% of its own sessions."
+    share = "all" if worst.right.value == 1 else f"at least {math.floor(100 * worst.right.value)}%"
+    detail = f"Each strategy got {share} of its own sessions."
     return Verdict("good", "The method can tell these strategies apart", detail + few)
 
 

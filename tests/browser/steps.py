@@ -40,7 +40,7 @@ def fit(page):
 
 
 def finish(page):
-    expect(page.locator("#job-status")).to_have_text("Done", timeout=240_000)
+    expect(page.locator("#job-status")).to_have_text("Done", timeout=900_000)  # workers yield to all else
 
 
 def download(page, control):
