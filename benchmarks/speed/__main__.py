@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.speed import features, fits, targets
+from benchmarks.speed.meter import apart
 
 PARTS = {"targets": targets.run, "fits": fits.run, "features": features.run}
 
@@ -19,5 +20,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
     for name in options.parts:
         print(f"\n{name}, seed {options.seed}", flush=True)
+        # A process inherits its parent's peak memory, so this one has to stay small.
         with TemporaryDirectory() as scratch:
-            PARTS[name](Path(scratch), options.seed)
+            apart(PARTS[name], Path(scratch), options.seed)

@@ -68,8 +68,8 @@ def command(*arguments: object) -> Cost:
 
 
 def apart(function: Callable[..., Answer], *arguments: Any) -> Answer:
-    """Call it in a fresh process, so that its peak memory is its own. A spawned one would inherit this one's peak."""
-    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
+    """Call it in a fresh process, so that its memory is its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
 
