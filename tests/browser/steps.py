@@ -28,8 +28,19 @@ def upload(page, *files):
     )
 
 
+def two_frames(page):
+    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def settle(page):
+    """Wait for the server's answers, which may replace what is about to be used."""
+    two_frames(page)
+    expect(page.locator("._dash-loading-callback")).to_have_count(0)
+    two_frames(page)
+
+
 def choose(page, label, option):
-    expect(page.locator("._dash-loading-callback")).to_have_count(0)  # an answer on its way may replace the field
+    settle(page)
     page.locator(".field:visible", has=page.get_by_text(label, exact=True)).locator("button").first.click()
     page.locator(".dash-dropdown-option", has_text=re.compile(f"^{re.escape(option)}$")).click()
 

@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.steps import finish, upload
+from tests.browser.steps import finish, two_frames, upload
 from tests.records import samples
 from tests.records.test_lab_files import THEIRS
 
@@ -20,7 +20,6 @@ PAGES = {  # each with the last thing that it draws
     "/result/none": ".empty",
     "/nowhere": ".empty",
 }
-TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def assert_usable(page):
@@ -54,7 +53,7 @@ def test_the_mapping_step_is_usable_and_its_choices_work_by_keyboard(page):
     page.get_by_role("button", name="Times are in").focus()
     page.keyboard.press("Enter")
     expect(page.get_by_role("radio", name="Milliseconds")).to_be_focused()
-    page.evaluate(TWO_FRAMES)  # Dash focuses the chosen option once more, a frame after the list opens
+    two_frames(page)  # Dash focuses the chosen option once more, a frame after the list opens
     page.keyboard.press("ArrowDown")
     expect(page.get_by_role("radio", name="Minutes")).to_be_focused()
     page.keyboard.press("Enter")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from dsl_core import api
 from dsl_core.workspace.store import Store
-from tests.browser.steps import choose, download, upload
+from tests.browser.steps import choose, download, settle, upload
 from tests.records import samples
 from tests.records.test_lab_files import CLEAN, LOG, THEIRS
 from tests.support import read_content
@@ -21,6 +21,7 @@ SCREEN_POINTS = """corners => {
 def draw(page, place, *corners):
     page.locator("#track-place").get_by_text(place, exact=True).click()
     page.locator("#track-plot").scroll_into_view_if_needed()
+    settle(page)
     first, *others = page.evaluate(SCREEN_POINTS, corners)
     page.mouse.move(*first)
     page.mouse.down()
@@ -87,7 +88,7 @@ def test_zones_are_drawn_once_for_all_sessions_and_a_path_is_corrected(page, ser
         for path in samples.T_MAZE.paths
         if path.route != wanted[0] and (path.route[0], path.route[-1]) == (wanted[0][0], wanted[0][-1])
     )
-    page.wait_for_timeout(500)
+    settle(page)
     page.get_by_label("It really went").fill(" ".join(wanted[0]).lower())
     page.locator("#review-correct").click()
     expect(page.locator("#review-summary")).to_contain_text("Corrections made by hand: 1")

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from dsl_core import api
 from dsl_core.records.path_table import write_path_table
 from tests.browser.steps import choose, download, finish, fit, upload
+from tests.server import wait_for
 from tests.support import HEADER
 
 
@@ -43,8 +44,12 @@ def test_the_example_is_one_click_away_and_its_figures_download(page):
     expect(page.locator("h1")).to_contain_text("Simulated data")
     page.reload()
     bars = page.locator("#timeline .draglayer .xy2 .nsewdrag")
-    bars.hover(position={"x": 14, "y": 61}, force=True)
-    bars.click(position={"x": 15, "y": 60}, force=True, delay=150)
+
+    def pick_first_session():  # Dash listens for clicks only a moment after the figure is drawn
+        bars.click(position={"x": 15, "y": 60}, force=True, delay=300)
+        return "session=1" in page.url.partition("?")[2].split("&")
+
+    wait_for(pick_first_session, seconds=60)
     expect(page.locator("#maze")).to_contain_text("Session 1: coaca-place")
     saved = {kind: download(page, page.locator(f"#timeline [data-save={kind}]")) for kind in ("svg", "png", "csv")}
     assert saved["svg"].startswith(b"<svg")
