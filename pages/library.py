@@ -3,12 +3,12 @@
 from typing import Any
 
 import dash
-from dash import ALL, Input, Output, callback, ctx, dcc, html, set_props
+from dash import ALL, Input, Output, callback, dcc, html, set_props
 
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
 from dsl_core.web import controls
-from dsl_core.web.callbacks import keep_in_address
+from dsl_core.web.callbacks import keep_in_address, pressed
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.workspace.library import Entry, empty_bin, entries, set_deleted
@@ -65,11 +65,11 @@ def _table(listed: list[Entry], action: str, nothing: str) -> View:
 )
 def show(search: str | None, *_: Any) -> tuple[View, View]:
     try:
-        if ctx.triggered_id == "empty-bin" and ctx.triggered[0]["value"]:
+        if (button := pressed()) == "empty-bin":
             empty_bin(workspace())
-        elif isinstance(ctx.triggered_id, dict) and ctx.triggered[0]["value"]:
-            item, item_id = ctx.triggered_id["entry"].split()
-            set_deleted(workspace(), item, item_id, ctx.triggered_id["do"] == "Delete")
+        elif button:
+            item, item_id = button["entry"].split()
+            set_deleted(workspace(), item, item_id, button["do"] == "Delete")
     except InputError as error:
         set_props("library-problem", {"children": ui.problems("Nothing was changed", [str(error)])})
     found = entries(workspace(), search or "")

@@ -3,12 +3,12 @@
 from typing import Any
 
 import dash
-from dash import ALL, Input, Output, Patch, State, callback, ctx, dcc, html
+from dash import ALL, Input, Output, Patch, State, callback, dcc, html
 
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
 from dsl_core.web import controls, maze_form, maze_view
-from dsl_core.web.callbacks import go_to
+from dsl_core.web.callbacks import go_to, pressed
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 
@@ -82,7 +82,7 @@ def preview(
         maze = maze_form.maze_from(title, moves, task, picked, points)
     except InputError as error:
         return ui.problems("This is not a maze yet", str(error).splitlines(), "caution")
-    if ctx.triggered_id != "save-maze":
+    if not pressed():
         return maze_view.described(maze)
     try:
         maze_id = workspace().mazes.add(maze)

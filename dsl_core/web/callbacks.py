@@ -53,6 +53,12 @@ def refusable(title: str) -> Callable[[Callable[..., View]], Callable[..., View]
     return decorate
 
 
+def pressed() -> Any:
+    """The id of the button that set the callback off, or None. Other inputs may have changed along with it."""
+    clicks = (each["prop_id"] for each in ctx.triggered if each["prop_id"].endswith("n_clicks") and each["value"])
+    return ctx.triggered_prop_ids.get(next(clicks, ""))
+
+
 def values_by(key: str) -> dict[str, Any]:
     """The values of the callback's `State({key: ALL}, "value")`, each by the name in its control's id."""
     listed = (state for states in ctx.states_list if isinstance(states, list) for state in states)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from dash import ALL, Input, Output, State, callback, ctx, dcc, html, set_props
+from dash import ALL, Input, Output, State, callback, dcc, html, set_props
 
 from dsl_core.errors import InputError
 from dsl_core.web import components as ui
+from dsl_core.web.callbacks import pressed
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.workspace.jobs import Job
@@ -92,10 +93,10 @@ def button(job: Job) -> View:
 
 @callback(Input({"job": ALL, "action": ALL}, "n_clicks"), prevent_initial_call=True)
 def act(_: list[int | None]) -> None:
-    if ctx.triggered_id and ctx.triggered[0]["value"]:
+    if asked := pressed():
         queue = workspace().queue
         try:
-            (queue.cancel if ctx.triggered_id["action"] == "cancel" else queue.retry)(ctx.triggered_id["job"])
+            (queue.cancel if asked["action"] == "cancel" else queue.retry)(asked["job"])
         except (InputError, OSError) as error:
             set_props("job-problem", {"children": ui.problems("That did not work", [str(error)])})
         set_props("poll", {"max_intervals": FOR_EVER})

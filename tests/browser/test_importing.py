@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from dsl_core import api
 from dsl_core.workspace.store import Store
-from tests.browser.steps import choose, download, settle, upload
+from tests.browser.steps import choose, download, settle, two_frames, upload
 from tests.records import samples
 from tests.records.test_lab_files import CLEAN, LOG, THEIRS
 from tests.support import read_content
@@ -18,7 +18,8 @@ SCREEN_POINTS = """corners => {
 }"""
 
 
-def draw(page, place, *corners):
+def drag(page, place, *corners):
+    settle(page)
     page.locator("#track-place").get_by_text(place, exact=True).click()
     page.locator("#track-plot").scroll_into_view_if_needed()
     settle(page)
@@ -28,6 +29,10 @@ def draw(page, place, *corners):
     for corner in others:
         page.mouse.move(*corner, steps=4)
     page.mouse.up()
+
+
+def draw(page, place, *corners):
+    drag(page, place, *corners)
     expect(page.locator("#track-plot .annotation-text").get_by_text(place, exact=True)).to_be_visible()
 
 
@@ -96,6 +101,27 @@ def test_zones_are_drawn_once_for_all_sessions_and_a_path_is_corrected(page, ser
     page.locator("#track-read").click()
     (record,) = stored(page, server)
     assert (record.subject, record.sessions, samples.routes(record)) == ("ada", ("day1", "day2"), wanted)
+
+
+def test_zooming_before_the_server_answers_loses_neither_a_zone_nor_the_maze(page):
+    def zoom(left):
+        two_frames(page)
+        page.locator("#track-plot .js-plotly-plot").evaluate(
+            "(plot, left) => void Plotly.relayout(plot, {'xaxis.range[0]': left})", left
+        )
+
+    page.goto("/")
+    points = samples.spoiled(samples.positions_of(samples.simulated(12)), np.random.default_rng(0))
+    upload(page, ("ada.csv", samples.plain_csv(points)))
+    expect(page.locator("#track-plot .scatterlayer .trace").first).to_be_attached()
+    slow = {"offline": False, "latency": 500, "downloadThroughput": -1, "uploadThroughput": -1}
+    page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", slow)
+    drag(page, "B", *samples.ZONES["B"][::2])
+    zoom(-1)
+    expect(page.locator("#track-place")).to_contain_text("B ✓")
+    choose(page, "Maze", "Plus maze with a goal in the east")
+    zoom(-2)
+    expect(page.locator("#track-place")).to_contain_text("west")
 
 
 def test_a_large_file_is_read_as_a_job(page, tmp_path):

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
+from dash import ALL, Input, Output, State, callback, clientside_callback, dcc, html, no_update
 
 from dsl_core.errors import InputError
 from dsl_core.figures.track import track_figure
@@ -16,7 +16,7 @@ from dsl_core.records.tracking.track import About
 from dsl_core.records.tracking.visits import followed
 from dsl_core.web import components as ui
 from dsl_core.web import controls
-from dsl_core.web.callbacks import explained, refusable
+from dsl_core.web.callbacks import explained, pressed, refusable
 from dsl_core.web.components import View
 from dsl_core.web.context import workspace
 from dsl_core.web.importing import common, track_form, track_review
@@ -53,6 +53,7 @@ def layout(upload: Upload, questions: Questions, maze_id: str | None, given: Map
         dcc.Store(
             "track-given", data={flag: how.flags.get(flag, track_form.NONE) for flag in flags if mapping.tracking}
         ),
+        dcc.Store("track-drawn"),
         dcc.Store("track-corrections", data={}),
         ui.heading(
             "From a track to visits", f"{title_of(upload)} · {tracks[0].source} · {counted(len(tracks), 'recording')}"
@@ -117,29 +118,41 @@ def show_flags(maze_id: str, given: dict[str, str], upload_id: str) -> View:
     return track_form.flag_fields(flags, workspace().mazes.get(maze_id), given)
 
 
+# Dash drops a callback's answer when it is set off again, so a zoom or a resize must not reach `edit_zones`.
+clientside_callback(
+    "(change) => change?.shapes?.at(-1) ?? window.dash_clientside.no_update",
+    Output("track-drawn", "data"),
+    Input("track-plot", "relayoutData"),
+)
+
+
 @callback(
     Output("track-zones", "data"),
-    Output("track-place", "options"),
-    Output("track-place", "value"),
-    Input("import-maze", "value"),
-    Input("track-plot", "relayoutData"),
+    Input("track-drawn", "data"),
     Input("track-remove", "n_clicks"),
     State("track-place", "value"),
     State("track-zones", "data"),
+    prevent_initial_call=True,
 )
-def edit_zones(maze_id: str, drawn: dict[str, Any] | None, _: int, place: str | None, zones: dict[str, Any]) -> Any:
-    """After a zone is drawn, the next place without one is picked."""
+def edit_zones(shape: dict[str, Any] | None, _: int, place: str | None, zones: dict[str, Any]) -> dict[str, Any]:
+    if pressed():
+        return {each: outline for each, outline in zones.items() if each != place}
+    outline = track_form.outline_in(shape or {})
+    return zones | {place: outline} if place and len(outline) > 2 else zones
+
+
+@callback(
+    Output("track-place", "options"),
+    Output("track-place", "value"),
+    Input("import-maze", "value"),
+    Input("track-zones", "data"),
+    State("track-place", "value"),
+)
+def offer_places(maze_id: str, zones: dict[str, Any], place: str | None) -> tuple[list[dict[str, str]], str]:
+    """Once a place has its zone, the next one without is picked."""
     places = list(workspace().mazes.get(maze_id).exits)
-    if ctx.triggered_id == "track-plot" and place:
-        if not (shapes := (drawn or {}).get("shapes")):
-            return no_update
-        if len(outline := track_form.outline_in(shapes[-1])) > 2:
-            zones = zones | {place: outline}
-            place = next((each for each in places if each not in zones), place)
-    elif ctx.triggered_id == "track-remove":
-        zones = {each: outline for each, outline in zones.items() if each != place}
     options = [{"label": f"{each} ✓" if each in zones else each, "value": each} for each in places]
-    return zones, options, place if place in places else places[0]
+    return options, min(places, key=lambda each: (each in zones, each != place))
 
 
 @callback(
@@ -147,6 +160,7 @@ def edit_zones(maze_id: str, drawn: dict[str, Any] | None, _: int, place: str | 
     inputs=[
         track_form.form(
             State,
+            maze=Input("import-maze", "value"),
             zones=Input("track-zones", "data"),
             flags=Input({"flag": ALL}, "value"),
             **{name: Input(f"track-{name}", "value") for name in ("recording", "point", "confidence", "tool")},
