@@ -132,9 +132,12 @@ def test_a_large_file_is_read_as_a_job(page, tmp_path):
     )
     page.goto("/")
     upload(page, tmp_path / "long.csv")
-    expect(page.locator("h1")).to_have_text("From a track to visits", timeout=120_000)
+    next_step, go_on = page.get_by_text("From a track to visits"), page.get_by_role("link", name="Go on")
+    expect(next_step.or_(go_on)).to_be_visible(timeout=120_000)  # the page moves on, unless the job was quicker than it
     page.goto("/jobs")
-    expect(page.locator("main")).to_contain_text("Reading of large files")
+    page.locator(".listed", has_text="Reading of large files").get_by_role("link", name="Open").click()
+    go_on.click()
+    expect(next_step).to_be_visible()
 
 
 @pytest.mark.real_data
