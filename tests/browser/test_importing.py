@@ -159,6 +159,11 @@ def test_a_real_deeplabcut_file_becomes_a_visit_log(page, server, shared):
     expect(page.locator("#review-summary")).to_contain_text("need a zone (north")
     for place, left, right in (("west", 230, 545), ("centre", 560, 630), ("east", 660, 970)):
         draw(page, place, (left, 420), (right, 520))
+    settle(page)
+    page.locator("#track-place").get_by_text("east ✓").click()
+    page.locator("#track-remove").click()
+    expect(page.locator("#track-plot .annotation-text")).to_have_count(2)
+    draw(page, place, (left, 420), (right, 520))  # the very same zone again
     page.locator("#track-read").click()
     assert [route[-1] for route in samples.routes(*stored(page, server))] == ["west", "east", "west"]
 

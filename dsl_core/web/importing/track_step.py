@@ -119,9 +119,11 @@ def show_flags(maze_id: str, given: dict[str, str], upload_id: str) -> View:
 
 
 # Dash drops a callback's answer when it is set off again, so a zoom or a resize must not reach `edit_zones`.
+# The change is then cleared, since Dash would not report the same one twice.
 clientside_callback(
-    "(change) => change?.shapes?.at(-1) ?? window.dash_clientside.no_update",
+    "(change) => [change?.shapes?.at(-1) ?? window.dash_clientside.no_update, null]",
     Output("track-drawn", "data"),
+    Output("track-plot", "relayoutData"),
     Input("track-plot", "relayoutData"),
 )
 
