@@ -26,9 +26,9 @@ class UnclearDateError(InputError):
 def name_cell(cell: str) -> str:
     if not cell:
         raise ValueError("the cell is empty. Fill it in on every row.")
-    if len(cell) > MAX_NAME_LENGTH or not spelled(cell).isprintable():
+    if len(cell) > MAX_NAME_LENGTH or not (name := spelled(cell)).isprintable():
         raise ValueError(f"a name must be printable text of at most {MAX_NAME_LENGTH} characters.")
-    return spelled(cell)
+    return name
 
 
 def session_cell(cell: str) -> SessionName:

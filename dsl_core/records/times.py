@@ -40,15 +40,15 @@ def seconds_cell(cell: str, per_second: float = 1.0) -> float:
 
 def seconds_in(table: Table, column: str) -> FloatArray:
     """NaN where a cell is empty or the column is absent."""
-    per_second = table.per_second.get(column, 1.0)
-    marked = [cell for cell in table.columns[column] if "," in cell or "." in cell] if per_second > 1 else []
-    if marked and all(map(THOUSANDS.fullmatch, marked)):
-        problem = f"'{marked[0]}' may have a thousands separator. Write milliseconds without one."
-        table.complain(table.columns[column].index(marked[0]), column, problem)
     if column not in table.columns:
         return np.full(len(table.rows), math.nan)
-    if all(map(PLAIN.fullmatch, table.columns[column])):  # a clock's cells all differ, so parsing each is slow
-        return np.array(table.columns[column], float) / per_second
+    cells, per_second = table.columns[column], table.per_second.get(column, 1.0)
+    marked = [cell for cell in cells if "," in cell or "." in cell] if per_second > 1 else []
+    if marked and all(map(THOUSANDS.fullmatch, marked)):
+        problem = f"'{marked[0]}' may have a thousands separator. Write milliseconds without one."
+        table.complain(cells.index(marked[0]), column, problem)
+    if all(map(PLAIN.fullmatch, cells)):  # a clock's cells all differ, so parsing each is slow
+        return np.array(cells, float) / per_second
     return np.array(table.parsed(column, partial(seconds_cell, per_second=per_second), math.nan))
 
 
