@@ -19,7 +19,7 @@ import psutil
 
 from dsl_core import api
 from dsl_core.workspace.workspace import Workspace
-from tests.server import Server, wait_for
+from tests.server import Server, wait_for, wait_for_jobs
 
 JOBS, KILLS = 200, 50
 PEOPLE, VIEWS = 20, 12
@@ -51,12 +51,8 @@ def submit(workspace: Workspace, number: int) -> str:
     return workspace.start_fit(f"data-{number}", QUICK)
 
 
-def settle(workspace: Workspace) -> None:
-    wait_for(lambda: not any(job.is_active for job in workspace.queue.latest(0)))
-
-
 def check(workspace: Workspace, jobs: list[str]) -> None:
-    settle(workspace)
+    wait_for_jobs(workspace)
     for number, job in enumerate(jobs):
         assert workspace.result(job, 0) == api.fit(animal(number), QUICK), workspace.queue.get(job)
         assert workspace.queue.get(job).status == "done"
@@ -103,7 +99,7 @@ def disk(folder: Path) -> str:
     try:
         with Server(folder / "data") as server:
             workspace = Workspace(folder / "data")
-            settle(workspace)
+            wait_for_jobs(workspace)
             jobs = [submit(workspace, number) for number in range(20)]
             with suppress(OSError), open(folder / "filler", "wb", buffering=0) as filler:
                 while True:
@@ -115,7 +111,7 @@ def disk(folder: Path) -> str:
             except OSError as error:
                 refusal = error.strerror
             (folder / "filler").unlink()
-            settle(workspace)
+            wait_for_jobs(workspace)
             failed = [job for job in map(workspace.queue.get, jobs) if job.status == "failed"]
             for job in failed:
                 workspace.queue.retry(job.id)
@@ -131,7 +127,7 @@ def damage(folder: Path) -> str:
     workspace = Workspace(folder)
     with Server(folder) as server:
         jobs = [submit(workspace, number) for number in range(2)]
-        settle(workspace)
+        wait_for_jobs(workspace)
         file = workspace.file(jobs[1], "timeline-0")
         file.write_bytes(file.read_bytes()[:500])
         assert "is damaged" in page_of(server, f"/result/{jobs[1]}")
@@ -167,7 +163,7 @@ def load(folder: Path) -> str:
             return float(np.percentile(list(pool.map(browse, range(PEOPLE))), 95))
 
     with Server(folder) as server:
-        settle(workspace)
+        wait_for_jobs(workspace)
         for path in paths:
             page_of(server, path)
         idle = slowest()

@@ -34,3 +34,7 @@ def wait_for(condition, seconds=600):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return found
+
+
+def wait_for_jobs(workspace, seconds=600):
+    wait_for(lambda: not workspace.queue.latest(0), seconds)

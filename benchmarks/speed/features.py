@@ -18,7 +18,7 @@ from dsl_core.records.path_table import write_path_table
 from dsl_core.workspace.workspace import Workspace
 from tests.browser.steps import choose, download, launch, upload
 from tests.records import samples
-from tests.server import Server, wait_for
+from tests.server import Server, wait_for_jobs
 
 RATS, TRACK_PATHS = 6, 150  # in the usual input, beside one mouse
 READ, TRACK, TIMELINES, FIT, GROUPS = (
@@ -148,8 +148,8 @@ class Visitor:
 def in_the_browser(given: Inputs) -> tuple[dict[str, Cost], str]:
     """Also the id of the rats' fit. Memory is that of the server and its workers."""
     with Server(given.folder / "data") as server, sync_playwright() as playwright:
-        queue, page = Workspace(given.folder / "data").queue, launch(playwright).new_page()
-        wait_for(lambda: not queue.latest(0))
+        page = launch(playwright).new_page()
+        wait_for_jobs(Workspace(given.folder / "data"))
         page.set_default_timeout(3_600_000)
         visitor = Visitor(page, server, given)
         return dict(visitor.costs()), visitor.job

@@ -14,7 +14,7 @@ from dsl_core.records.path_table import write_path_table
 from dsl_core.records.visit_log import write_visit_log
 from dsl_core.workspace.workspace import Workspace
 from tests.browser.steps import launch
-from tests.server import Server, wait_for
+from tests.server import Server, wait_for_jobs
 
 RAT1, COHORT = SHARED / "data/tmaze/rat1.csv", SHARED / "data/alternation/sixarm-lesion.csv"
 TIMELINE = "#timeline .heatmaplayer image"
@@ -63,13 +63,13 @@ def _in_the_browser(page: Page, folder: Path) -> None:
                 workspace.datasets.add(name, name, records, [name] * len(records))
             job = workspace.start_fit("cohort", api.Settings())
             page.goto("about:blank")
-            wait_for(lambda: not workspace.queue.latest(0), 3600)
+            wait_for_jobs(workspace, 3600)
         show("Start to a usable home page", 60, measure(partial(start, "/", ".drop-zone")))
     with servers[-1]:
         visit("/dataset/rat1", ".js-plotly-plot")
         time.sleep(5)  # as long as a glance at the page takes; the workers warm up meanwhile
         show("Pressing Fit on rat1, to its timeline", 40, measure(fit))
-        wait_for(lambda: not workspace.queue.latest(0))
+        wait_for_jobs(workspace)
         for name, selector in LAST_DRAWN.items():
             address = f"/{name}/{'cohort' if name == 'dataset' else job}"
             cost = measure(partial(visit, address, selector))
