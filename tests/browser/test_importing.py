@@ -1,3 +1,4 @@
+import io
 import json
 
 import numpy as np
@@ -5,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from dsl_core import api
+from dsl_core.workspace.kinds.read import ReadRequest
 from dsl_core.workspace.store import Store
+from dsl_core.workspace.workspace import Workspace
 from tests.browser.steps import choose, download, settle, two_frames, upload
 from tests.records import samples
 from tests.records.test_lab_files import CLEAN, LOG, THEIRS
@@ -138,6 +141,17 @@ def test_a_large_file_is_read_as_a_job(page, tmp_path):
     page.locator(".listed", has_text="Reading of large files").get_by_role("link", name="Open").click()
     go_on.click()
     expect(next_step).to_be_visible()
+
+
+def test_the_page_of_a_reading_moves_on_by_itself_when_its_job_ends(page, server):
+    workspace = Workspace(server.folder)
+    arrived = workspace.uploads.add([("ada.csv", io.BytesIO(samples.lines(LOG).encode()))], None, ())
+    with workspace.queue._transaction():  # so that no worker takes it before the page is open
+        job_id = workspace.submit(ReadRequest.of(arrived))
+        workspace.queue.cancel(job_id)
+    page.goto(f"/reading/{job_id}")
+    page.get_by_role("button", name="Retry").click()
+    expect(page.locator("h1")).to_have_text("Which maze is this?")
 
 
 @pytest.mark.real_data

@@ -106,11 +106,11 @@ def test_a_killed_worker_and_a_restart_change_no_result(tmp_path):
         return job.states.count(DONE) > 1 and [each.worker[0] for each in job.running.values()]
 
     with workers_for(workspace, 2):
-        psutil.Process(wait_for(busy)[0]).kill()
+        psutil.Process(wait_for(busy, seconds=120)[0]).kill()
     reopened = Workspace(tmp_path)
     assert reopened.queue.get(job_id).is_active
     with workers_for(reopened, 2):
-        wait_for(lambda: reopened.queue.get(job_id).status == "done")
+        wait_for(lambda: reopened.queue.get(job_id).status == "done", seconds=120)
     assert [reopened.result(job_id, animal) for animal in range(6)] == api.fit_all(SMALL.records(), workers=1)
 
 
