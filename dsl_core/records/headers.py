@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dsl_core.errors import InputError
-from dsl_core.names import tidy
+from dsl_core.names import spelled, tidy
 from dsl_core.records.grid import Grid, NoTableError, Row
 from dsl_core.records.table import MAX_ROWS, Table
 
@@ -63,7 +63,7 @@ def table_in(grid: Grid, name: str, start: Start, unique: Collection[str]) -> Ta
             number = at + 1 if start.has_header else len(table.columns) + 1
             key = each if each and each not in table.columns else f"{each or 'column'}_{number}"
             table.columns[key] = column
-            table.headings[key] = " ".join(header[at].split())[:100] if each else f"Column {number}"
+            table.headings[key] = spelled(header[at])[:100] if each else f"Column {number}"
     return table
 
 
